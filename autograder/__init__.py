@@ -4,34 +4,34 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from autograder.checks.curves import assert_curve as assert_curve
-    from autograder.checks.curves import assert_learns as assert_learns
+    from autograder.checks.assertions.curves import assert_curve as assert_curve
+    from autograder.checks.assertions.curves import assert_learns as assert_learns
+    from autograder.checks.assertions.figures import attach_figure as attach_figure
+    from autograder.checks.assertions.gradients import assert_gradient as assert_gradient
+    from autograder.checks.assertions.targets import assert_accuracy as assert_accuracy
+    from autograder.checks.assertions.targets import assert_at_least as assert_at_least
+    from autograder.checks.assertions.targets import assert_at_most as assert_at_most
+    from autograder.checks.assertions.values import assert_close as assert_close
+    from autograder.checks.assertions.values import assert_unchanged as assert_unchanged
+    from autograder.checks.assertions.values import unpack as unpack
     from autograder.checks.failure import require as require
-    from autograder.checks.figures import attach_figure as attach_figure
-    from autograder.checks.gradients import assert_gradient as assert_gradient
-    from autograder.checks.link import call_in_worker as call_in_worker
     from autograder.checks.mistakes import mistake as mistake
-    from autograder.checks.targets import assert_accuracy as assert_accuracy
-    from autograder.checks.targets import assert_at_least as assert_at_least
-    from autograder.checks.targets import assert_at_most as assert_at_most
-    from autograder.checks.values import assert_close as assert_close
-    from autograder.checks.values import assert_unchanged as assert_unchanged
-    from autograder.checks.values import unpack as unpack
+    from autograder.checks.proxy.link import call_in_worker as call_in_worker
 
 _HOMES = {
-    "assert_accuracy": "targets",
-    "assert_at_least": "targets",
-    "assert_at_most": "targets",
-    "assert_close": "values",
-    "assert_curve": "curves",
-    "assert_gradient": "gradients",
-    "assert_learns": "curves",
-    "assert_unchanged": "values",
-    "attach_figure": "figures",
-    "call_in_worker": "link",
+    "assert_accuracy": "assertions.targets",
+    "assert_at_least": "assertions.targets",
+    "assert_at_most": "assertions.targets",
+    "assert_close": "assertions.values",
+    "assert_curve": "assertions.curves",
+    "assert_gradient": "assertions.gradients",
+    "assert_learns": "assertions.curves",
+    "assert_unchanged": "assertions.values",
+    "attach_figure": "assertions.figures",
+    "call_in_worker": "proxy.link",
     "mistake": "mistakes",
     "require": "failure",
-    "unpack": "values",
+    "unpack": "assertions.values",
 }
 __all__ = list(_HOMES)
 

@@ -5,8 +5,8 @@ import ast
 from support import REPOSITORY
 
 # Each may import itself and those before it.
-LAYERS = "errors text storage worker checks grading reports student gradescope packaging classroom authoring"
-LAYERS = [*LAYERS.split(), "pytest_plugin", "cli", "__init__", "__main__"]
+LAYERS = "errors text storage protocol loading worker checks grading reports student gradescope packaging classroom"
+LAYERS = [*LAYERS.split(), "authoring", "pytest_plugin", "cli", "__init__", "__main__"]
 
 
 def test_no_package_imports_a_later_one():

@@ -9,19 +9,20 @@ from pathlib import Path
 
 from autograder.authoring.mutants import Mutant, mutants
 from autograder.checks.attempt import Margin
-from autograder.checks.recording import Recording, recorder, replayer
+from autograder.checks.proxy.recording import Recording, recorder, replayer
 from autograder.grading.bundle import Check
 from autograder.grading.grader import Grader
+from autograder.grading.host import transport_to
 from autograder.grading.pool import JobFailed, cores, run_jobs
 from autograder.grading.result import CheckResult, Result
-from autograder.grading.sandbox import Sandbox, transport_to
+from autograder.grading.sandbox import Sandbox
 from autograder.grading.sitting import reach
 from autograder.grading.submission import Submission, read_submission
 from autograder.packaging.catalogue import Entry, read_catalogue
 from autograder.packaging.course import Assignment
 from autograder.packaging.solution import Solution
+from autograder.protocol.wire import Decoder
 from autograder.text import listing, points
-from autograder.worker.wire import Decoder
 
 REFERENCE, STUB, ALTERNATIVES, MISTAKES, REPLAY, MUTANTS = GROUPS = (
     "reference gets full marks on every seed",

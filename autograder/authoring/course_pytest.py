@@ -9,20 +9,21 @@ from types import ModuleType
 
 import pytest
 
-from autograder.checks import state
+from autograder.checks import namespaces, state
 from autograder.checks.attempt import Attempt
-from autograder.checks.link import connect
+from autograder.checks.proxy.link import connect
 from autograder.checks.suite import check_id
 from autograder.errors import UsageError
 from autograder.grading.bundle import Check
 from autograder.grading.grader import blank_attempt
+from autograder.grading.host import transport_to
+from autograder.grading.live import LiveHost
 from autograder.grading.reference import Reference
-from autograder.grading.sandbox import LiveHost, transport_to
 from autograder.packaging.build import draft
 from autograder.packaging.course import Assignment
 from autograder.packaging.solution import Solution
+from autograder.protocol.messages import Loaded
 from autograder.student.plain_pytest import PlainPytest
-from autograder.worker.messages import Loaded
 
 
 class _Folders:
@@ -42,7 +43,7 @@ class _Folders:
         for side, other in (self._sides, self._sides[::-1]):
             folder = side / "checks"
             if isinstance(collector, pytest.Module) and folder in collector.path.parents and sys.path[0] != str(folder):
-                state.forget_namesakes(other, folder)
+                namespaces.forget_namesakes(other, folder)
                 sys.path.insert(0, str(folder))
 
 
@@ -56,7 +57,7 @@ def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest
     except UsageError as error:
         raise pytest.UsageError(str(error)) from None
     config.option.importmode = "importlib"  # public and hidden files share their names
-    cleanup.enter_context(state.import_scope(root, bundle.stand_in()))
+    cleanup.enter_context(namespaces.import_scope(root, bundle.stand_in()))
     sys.path.insert(0, str(assignment.public / "checks"))
     config.pluginmanager._noconftest = False
     config.pluginmanager.register(_Folders(assignment))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from autograder.checks.failure import Draw, Unsupported
-from autograder.worker.channel import Answer, Frame
+from autograder.protocol.channel import Answer, Frame
 
 # Sends a request and returns the reply. It is also told the name of what is being called.
 Transport = Callable[[Frame, Answer, str], Frame]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from autograder.worker.messages import Raised
+from autograder.protocol.messages import Raised
 
 _MAX_PARTS = 40
 _MAX_SIZE = 1_000_000

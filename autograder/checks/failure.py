@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.worker.messages import Raised
+from autograder.protocol.messages import Raised
 
 Draw = Callable[[Any], object]  # draws on a matplotlib Axes
 

@@ -8,13 +8,14 @@ from typing import Any
 
 import pytest
 
-from autograder.checks import behaviour, decorators, patterns
+from autograder.checks import behaviour, decorators
+from autograder.checks.assertions import patterns
+from autograder.checks.assertions.mismatch import brief
 from autograder.checks.attempt import Attempt
 from autograder.checks.behaviour import Behaviour
 from autograder.checks.failure import LAST_RESULT, Draw, Failure, StudentError, Unsupported
-from autograder.checks.values import brief
+from autograder.protocol.messages import Raised
 from autograder.worker.client import Stopped
-from autograder.worker.messages import Raised
 
 # pytest's account of every subexpression, and addresses, say nothing to a student.
 _INTROSPECTION = re.compile(r"\n *\+ +(where|and) .*| at 0x[0-9a-fA-F]+|\n *Use -v.*")

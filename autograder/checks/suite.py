@@ -14,12 +14,12 @@ import pytest
 from _pytest.config import _prepareconfig
 from _pytest.tmpdir import tmppath_result_key
 
-from autograder.checks import fixtures, state
+from autograder.checks import fixtures, namespaces, state
 from autograder.checks.attempt import Attempt
 from autograder.checks.failure import Unsupported
 from autograder.checks.outcome import Outcome, judge
-from autograder.worker.environment import fix_randomness
-from autograder.worker.server import Printed
+from autograder.loading.environment import fix_randomness
+from autograder.loading.printing import Printed
 
 _UNUSED_PLUGINS = (
     "cacheprovider debugging doctest faulthandler freeze_support junitxml legacypath logging pastebin "
@@ -38,7 +38,7 @@ class Suite:
         self._restorers: dict[str, list[Callable[[], object]]] = {}
         self._exit = contextlib.ExitStack()
         try:
-            self._exit.enter_context(state.import_scope(root, module))
+            self._exit.enter_context(namespaces.import_scope(root, module))
             with (
                 contextlib.redirect_stdout(Printed()),
                 contextlib.redirect_stderr(Printed()),
@@ -123,7 +123,7 @@ class Suite:
         config.pluginmanager._noconftest = False
         modules: dict[int, ModuleType] = {}
         for folder in folders:
-            state.forget_namesakes(self._root, folder)
+            namespaces.forget_namesakes(self._root, folder)
             sys.path.insert(0, str(folder))
             config.pluginmanager._confcutdir = folder
             fix_randomness(0)
@@ -136,7 +136,7 @@ class Suite:
             for item in found:
                 if isinstance(item, pytest.Function):
                     self._add(item)
-            modules |= {id(module): module for module in state.modules_below(self._root).values()}
+            modules |= {id(module): module for module in namespaces.modules_below(self._root).values()}
         helpers = [module for module in modules.values() if module.__file__ not in self._restorers]
         self._restorers[""] = [restore for module in helpers for restore in state.snapshot(module)]
 

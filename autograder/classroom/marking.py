@@ -17,8 +17,8 @@ from autograder.classroom.record import CheckScore, Record, file_stem
 from autograder.classroom.roster import Entry, Person
 from autograder.grading.bundle import Check
 from autograder.grading.grader import Grader
+from autograder.grading.lateness import late_penalty
 from autograder.grading.result import Adjustment, CheckResult, Result, total
-from autograder.grading.rules import late_penalty
 from autograder.grading.sandbox import Sandbox
 from autograder.reports.pages import feedback_page
 from autograder.text import listing, printable

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from autograder.classroom.roster import Entry, Person
 from autograder.errors import UsageError
-from autograder.grading.rules import DAY, moment
+from autograder.grading.lateness import DAY, moment
 from autograder.text import decode
 
 _COLUMNS = ("student", "extension", "points", "comment")

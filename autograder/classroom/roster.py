@@ -13,7 +13,7 @@ from autograder.classroom import gradescope_yaml
 from autograder.classroom.export import DAMAGE, Export, Member
 from autograder.errors import UsageError
 from autograder.grading.grader import student_key
-from autograder.grading.rules import moment
+from autograder.grading.lateness import moment
 
 _METADATA = "submission_metadata.yml"
 _CLUTTER = re.compile(r"(\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|)")

@@ -14,9 +14,9 @@ import msgspec
 from msgspec import Struct
 
 from autograder.checks.behaviour import Behaviour
-from autograder.checks.imports import stand_in
+from autograder.checks.proxy.imports import stand_in
 from autograder.grading.config import Config
-from autograder.worker.messages import Swap
+from autograder.protocol.messages import Swap
 
 PUBLIC_FILE, PRIVATE_FILE = "checks/public.bin", "hidden/private.bin"
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # in the order that students get to see them

@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 
 from autograder.checks.attempt import Attempt, Transport
-from autograder.checks.link import connect
 from autograder.checks.outcome import Outcome
-from autograder.checks.recording import replayer
+from autograder.checks.proxy.link import connect
+from autograder.checks.proxy.recording import replayer
 from autograder.checks.rng import seed_from
 from autograder.checks.suite import Suite
 from autograder.grading.bundle import Bundle, Check
+from autograder.grading.host import Host
 from autograder.grading.reference import Reference
 from autograder.grading.result import Result
-from autograder.grading.sandbox import Host, Sandbox
+from autograder.grading.sandbox import Sandbox
 from autograder.grading.scoring import score, unscored
 from autograder.grading.sitting import Sitting
 from autograder.grading.submission import Submission
+from autograder.protocol.messages import Swap
 from autograder.worker.client import Stopped
-from autograder.worker.messages import Swap
 
 _MIN_REPLY_LIMIT = 8 * 2**20
 

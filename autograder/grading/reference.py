@@ -5,13 +5,13 @@ from types import ModuleType
 
 from autograder.checks.attempt import Transport
 from autograder.grading.bundle import Bundle
-from autograder.worker.channel import Answer, Frame
-from autograder.worker.environment import student_builtins
-from autograder.worker.messages import Cell, Swap
-from autograder.worker.plan import Plan
+from autograder.loading.environment import student_builtins
+from autograder.loading.plan import Plan
+from autograder.loading.source import parse
+from autograder.loading.swap import Swapper
+from autograder.protocol.channel import Answer, Frame
+from autograder.protocol.messages import Cell, Swap
 from autograder.worker.server import Server
-from autograder.worker.source import parse
-from autograder.worker.swap import Swapper
 
 
 class Reference:

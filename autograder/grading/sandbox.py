@@ -1,46 +1,17 @@
-"""Where submissions run: in worker processes or, for a student at their own debugger or notebook, right here."""
+"""Runs submissions in worker processes, within the assignment's limits."""
 
 import posixpath
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from types import ModuleType
-from typing import Protocol
 
-from autograder.checks.attempt import Transport
 from autograder.grading.bundle import Bundle
+from autograder.grading.host import Host, program_of
 from autograder.grading.submission import Submission
-from autograder.worker.channel import Answer, Frame
+from autograder.protocol.messages import Swap
 from autograder.worker.client import Worker
-from autograder.worker.loader import Loader
-from autograder.worker.messages import Loaded, Program, Swap
 from autograder.worker.nursery import Nursery
-from autograder.worker.server import Server
 from autograder.worker.watchdog import Watchdog
-
-
-class Host(Protocol):
-    """Holds one loaded submission, and serves one check after another."""
-
-    loaded: Loaded
-
-    def load(self) -> None: ...
-    def exchange(self, request: Frame, answer: Answer, patience: float | None = None) -> Frame: ...
-    def end_check(self) -> None: ...
-    def close(self) -> object: ...
-
-
-def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = ()) -> Program:
-    public = bundle.public
-    return Program(
-        public.config.module,
-        submission.cells,
-        public.entry_points or public.names,
-        public.libraries,
-        submission.folder,
-        public.boilerplate,
-        [*submission.swaps, *swaps],
-    )
 
 
 class Sandbox:
@@ -76,34 +47,3 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self._watchdog.close()
         self._nursery.close()
-
-
-class LiveHost:
-    """A module in this process, with no limits and no isolation."""
-
-    def __init__(self, module: ModuleType, loaded: Loaded) -> None:
-        self.module, self.loaded = module, loaded
-        self.last_error: BaseException | None = None  # with its traceback, for a debugger
-        self.end_check()
-
-    def exchange(self, request: Frame, answer: Answer, patience: float | None = None) -> Frame:
-        reply = self._server.exchange(request, answer)
-        self.last_error = self._server.last_error
-        return reply
-
-    def end_check(self) -> None:
-        self._server = Server(self.module, capture=False)
-
-    def load(self) -> None:
-        pass
-
-    close = load
-
-
-def load_live(submission: Submission, bundle: Bundle) -> LiveHost:
-    loader = Loader(program_of(submission, bundle), str(bundle.root), lambda place: None, interactive=True)
-    return LiveHost(*loader.load())
-
-
-def transport_to(host: Host) -> Transport:
-    return lambda request, answer, name: host.exchange(request, answer)

@@ -4,8 +4,8 @@ import contextlib
 import math
 from itertools import groupby
 
+from autograder.checks.assertions.figures import render
 from autograder.checks.failure import Draw
-from autograder.checks.figures import render
 from autograder.grading.bundle import Bundle, Check, Mistake
 from autograder.grading.recognition import recognise
 from autograder.grading.result import CheckResult, LeaderboardEntry, Result, total

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from autograder.checks.attempt import Attempt, Call, Transport
 from autograder.checks.outcome import Outcome
 from autograder.grading.bundle import VISIBILITIES, Bundle, Check
-from autograder.grading.sandbox import Host
+from autograder.grading.host import Host
+from autograder.protocol.channel import Answer, Frame
+from autograder.protocol.messages import Loaded, Swap
 from autograder.text import points
-from autograder.worker.channel import Answer, Frame
 from autograder.worker.client import Stopped
-from autograder.worker.messages import Loaded, Swap
 
 # After a definition has timed out, each call that reaches it gets this share of the limit, by its count of time-outs.
 _PATIENCE = (1.0, 0.1, 0.05, 0.01)

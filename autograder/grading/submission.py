@@ -9,8 +9,8 @@ import msgspec
 
 from autograder.grading.bundle import Bundle
 from autograder.grading.files import FileReader, Unreadable
+from autograder.protocol.messages import Cell, Swap
 from autograder.text import decode, listing
-from autograder.worker.messages import Cell, Swap
 
 MAX_CODE_MB = 2
 _MAX_TEXT = 5 * MAX_CODE_MB * 2**20  # bytes: over that limit in any encoding

@@ -15,8 +15,8 @@ import numpy as np
 
 from autograder.checks.attempt import Transport
 from autograder.checks.failure import Unsupported
-from autograder.worker.channel import Answer, Frame
-from autograder.worker.environment import DECORATIVE
+from autograder.loading.inert import DECORATIVE
+from autograder.protocol.channel import Answer, Frame
 
 _COPIES = "arrays and containers reach student code, and come back, as copies. Use assert_unchanged, or compare values"
 _UNSEEN = {

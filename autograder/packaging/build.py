@@ -15,12 +15,14 @@ from autograder.grading.config import Config, Question
 from autograder.grading.grader import Grader
 from autograder.grading.result import total
 from autograder.grading.sandbox import Sandbox
-from autograder.packaging import catalogue, libraries, rubric, trial
+from autograder.packaging import catalogue, libraries, lint, rubric, trial
 from autograder.packaging.course import Assignment
 from autograder.packaging.leaks import refuse_leaks
+from autograder.packaging.locator import Locator
 from autograder.packaging.notebook import own_cells
 from autograder.packaging.solution import Solution
 from autograder.packaging.swaps import corrections
+from autograder.packaging.time_limit import time_limit
 
 _GENERATED = r"check\.py|conftest\.py|pytest\.ini|requirements\.txt|README\.html|(autograder|hidden)/.*"
 
@@ -31,7 +33,7 @@ def build(assignment: Assignment, root: Path) -> None:
     bundle = draft(solution, root)
     assert bundle.private
     mistakes = catalogue.read_catalogue(solution, bundle.config)
-    locator = rubric.Locator(assignment, root)
+    locator = Locator(assignment, root)
     with Sandbox(bundle, confined=False) as sandbox, _open_grader(bundle) as grader:
         checks = rubric.read_rubric(grader.suite, locator, list(bundle.config.questions))
         trial.try_loading(grader, solution)
@@ -67,19 +69,19 @@ def outline(assignment: Assignment) -> tuple[Config, list[Check]]:
         root = Path(folder).resolve()
         with _open_grader(bundle := draft(Solution(assignment), root)) as grader:
             return bundle.config, rubric.read_rubric(
-                grader.suite, rubric.Locator(assignment, root), list(bundle.config.questions)
+                grader.suite, Locator(assignment, root), list(bundle.config.questions)
             )
 
 
 def _open_grader(bundle: Bundle) -> Grader:
     # Generous, since check files may import large libraries.
-    with trial.time_limit(min(max(bundle.config.limits.submission_seconds, 3), 60)):
+    with time_limit(min(max(bundle.config.limits.submission_seconds, 3), 60)):
         return Grader(bundle)
 
 
 def draft(solution: Solution, root: Path) -> Bundle:
     """Lay out the files under `root`, and describe all that can be known without running anything."""
-    assignment, check_files = solution.assignment, rubric.check_files(solution.assignment)
+    assignment, check_files = solution.assignment, solution.assignment.check_files
     config = _completed_config(solution, list(check_files.values()))
     for name, path in assignment.published_files.items():
         if re.fullmatch(rf"{_GENERATED}|{config.module}\.(py|ipynb)", name):
@@ -99,7 +101,7 @@ def draft(solution: Solution, root: Path) -> Bundle:
     allowed = libraries.allowed(
         assignment, [solution.path, *(files[name] for name in provided if name.endswith(".py"))]
     )
-    rubric.refuse_slips(assignment, allowed)
+    lint.refuse_slips(assignment, allowed)
     stub = solution.stub()
     lines = {line.strip() for text in (stub, *own_cells(assignment.name, config, stub)) for line in text.split("\n")}
     names = [name for name in solution.definitions if "." not in name]

@@ -8,13 +8,14 @@ from typing import Any
 from autograder.grading.bundle import Mistake
 from autograder.grading.config import Config
 from autograder.grading.grader import Grader
-from autograder.grading.sandbox import LiveHost, transport_to
+from autograder.grading.host import transport_to
+from autograder.grading.live import LiveHost
+from autograder.loading.steps import DEFINITIONS
 from autograder.packaging.course import Assignment
 from autograder.packaging.solution import Solution, parse_file
 from autograder.packaging.swaps import Statements
-from autograder.packaging.trial import time_limit
-from autograder.worker.messages import Loaded, Swap
-from autograder.worker.steps import DEFINITIONS
+from autograder.packaging.time_limit import time_limit
+from autograder.protocol.messages import Loaded, Swap
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,12 @@ class Assignment:
         return files_below(self.private)
 
     @cached_property
+    def check_files(self) -> dict[str, Path]:
+        """The Python files in both checks folders, by their path in the bundle."""
+        files = self.published_files | {f"hidden/{name}": path for name, path in self.private_files.items()}
+        return {name: path for name, path in files.items() if re.fullmatch(r"(hidden/)?checks/.*\.py", name)}
+
+    @cached_property
     def config(self) -> Config:
         if not self.config_file.is_file():
             raise self.error(self.config_file, None, 'this file is missing. It needs title = "..." and module = "...".')

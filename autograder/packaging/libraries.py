@@ -10,9 +10,9 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from autograder.loading.inert import DECORATIVE
 from autograder.packaging.course import Assignment
 from autograder.packaging.solution import parse_file
-from autograder.worker.environment import DECORATIVE
 
 _ALWAYS_INSTALLED = {
     "autograder",

@@ -3,15 +3,33 @@
 import ast
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 
-from autograder.worker.steps import DEFINITIONS
+from autograder.loading.steps import DEFINITIONS
+from autograder.packaging import boundary
+from autograder.packaging.course import Assignment, read_text
+from autograder.packaging.solution import parse_file
 
 _SCORING = {"weight", "partial_credit"}
 _DECORATORS = {*_SCORING, "number", "visibility", "tags", "hide_errors", "leaderboard"}
 _VERDICTS = {"allclose", "isclose", "array_equal"}
 
 
-def slips(tree: ast.Module, unpublished: Collection[str]) -> Iterator[tuple[int, str]]:
+def refuse_slips(assignment: Assignment, libraries: list[str]) -> None:
+    """All that can be seen without importing the checks."""
+    files = assignment.check_files
+    for path in chain(assignment.published_files.values(), assignment.private_files.values()):
+        if path.match("test*.py") and path not in files.values() and "gradescope_utils" in read_text(path):
+            raise assignment.error(path, 1, "these checks would never run. Move the file into checks/.")
+    unpublished = {path.stem for path in files.values()} - {path.stem for path in assignment.published_files.values()}
+    for name, path in files.items():
+        tree = parse_file(assignment, path)
+        slips = _slips(tree, () if name.startswith("hidden/") else unpublished - {assignment.config.module})
+        for line, problem in chain(slips, boundary.unsupported(tree, assignment.config.module, libraries)):
+            raise assignment.error(path, line, f"{problem}.")
+
+
+def _slips(tree: ast.Module, unpublished: Collection[str]) -> Iterator[tuple[int, str]]:
     """Lines, and what is wrong with them. `unpublished` are the modules that this file must not import."""
     for node in ast.walk(tree):
         match node:

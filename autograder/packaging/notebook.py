@@ -5,8 +5,8 @@ import textwrap
 from typing import Any
 
 from autograder.grading.config import Config
+from autograder.loading.plan import is_main_guard
 from autograder.packaging.solution import bound_names
-from autograder.worker.plan import is_main_guard
 
 _SETUP = """\
 # Run this cell first. In Colab it asks for handout.zip, which holds the checks and the data.

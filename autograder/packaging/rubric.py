@@ -1,20 +1,17 @@
-"""Reads the rubric off the collected checks, and catches the slips that would silently change it."""
+"""Reads the rubric off the collected checks."""
 
 import inspect
 import math
 import numbers
-import re
-import traceback
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 
 from autograder.checks.suite import Suite
-from autograder.errors import BrokenAssignment
 from autograder.grading.bundle import VISIBILITIES, Check
-from autograder.packaging import boundary, lint
-from autograder.packaging.course import Assignment, read_text
+from autograder.packaging import lint
+from autograder.packaging.locator import Locator
 from autograder.packaging.solution import parse_file
 
 _DEFERRED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
@@ -22,64 +19,6 @@ _DEFERRED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENER
 
 def question_of(path: Path) -> str:
     return path.stem.removeprefix("test_").removesuffix("_test")
-
-
-def check_files(assignment: Assignment) -> dict[str, Path]:
-    """The Python files in both checks folders, by their path in the bundle."""
-    hidden = {f"hidden/{name}": path for name, path in assignment.private_files.items()}
-    files = assignment.published_files | hidden
-    return {name: path for name, path in files.items() if re.fullmatch(r"(hidden/)?checks/.*\.py", name)}
-
-
-def refuse_slips(assignment: Assignment, libraries: list[str]) -> None:
-    """All that can be seen without importing the checks."""
-    files = check_files(assignment)
-    for path in chain(assignment.published_files.values(), assignment.private_files.values()):
-        if path.match("test*.py") and path not in files.values() and "gradescope_utils" in read_text(path):
-            raise assignment.error(path, 1, "these checks would never run. Move the file into checks/.")
-    unpublished = {path.stem for path in files.values()} - {path.stem for path in assignment.published_files.values()}
-    for name, path in files.items():
-        tree = parse_file(assignment, path)
-        slips = lint.slips(tree, () if name.startswith("hidden/") else unpublished - {assignment.config.module})
-        for line, problem in chain(slips, boundary.unsupported(tree, assignment.config.module, libraries)):
-            raise assignment.error(path, line, f"{problem}.")
-
-
-class Locator:
-    """Points errors that arise in a bundle's copy of a check at the author's own file."""
-
-    def __init__(self, assignment: Assignment, root: Path) -> None:
-        self.assignment, self._root = assignment, root
-        self.originals = {str(root / name): path for name, path in check_files(assignment).items()}
-
-    def error(
-        self,
-        at: pytest.Function | Path,
-        message: str,
-        cause: BaseException | None = None,
-        kind: type[BrokenAssignment] = BrokenAssignment,
-    ) -> BrokenAssignment:
-        """An error at the line where `cause` arose, or else where the check or the file starts."""
-        if isinstance(at, Path):
-            places = [(str(at), _definition_named_in(message, at))]
-        else:
-            code = inspect.unwrap(at.function).__code__
-            places = [(str(at.path), 1), (code.co_filename, code.co_firstlineno)]
-        frames = []
-        while cause:
-            frames += [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(cause.__traceback__)]
-            frames += [(cause.filename or "", cause.lineno or 1)] if isinstance(cause, SyntaxError) else []
-            cause = cause.__cause__
-        # A check's own line says more than that of a helper, which many checks share.
-        places += frames + [frame for frame in frames if not isinstance(at, Path) and frame[0] == str(at.path)]
-        known = [(self.originals[file], line) for file, line in places if file in self.originals]
-        path, line = known[-1] if known else (self.assignment.public / "checks", None)
-        return self.assignment.error(path, line, message.replace(f"{self._root}/", ""), kind)
-
-
-def _definition_named_in(message: str, path: Path) -> int:
-    lines, words = read_text(path).split("\n") if path.is_file() else [], re.findall(r"\w*test\w+", message)
-    return next((n for n, line in enumerate(lines, 1) if any(f"def {word}(" in line for word in words)), 1)
 
 
 def read_rubric(suite: Suite, locator: Locator, questions: list[str]) -> list[Check]:

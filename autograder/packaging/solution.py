@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.loading.steps import DEFINITIONS
 from autograder.packaging.course import Assignment, read_text
-from autograder.worker.steps import DEFINITIONS
 
 MARKER = re.compile(r"^(\s*)(?:#|###) ?(BEGIN|END) SOLUTION\s*$")
 _MARKER_WORDS = re.compile(r"(^|#)\W*(BEGIN|END) SOLUTION")

@@ -5,9 +5,9 @@ import copy
 from collections.abc import Collection, Iterable
 
 from autograder.grading.config import Config
+from autograder.loading.plan import is_main_guard
 from autograder.packaging.solution import Solution, bound_names
-from autograder.worker.messages import Swap
-from autograder.worker.plan import is_main_guard
+from autograder.protocol.messages import Swap
 
 
 class Statements:

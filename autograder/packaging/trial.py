@@ -1,32 +1,30 @@
 """Tries the checks on the reference and the stub, and records what the handout will replay."""
 
-import contextlib
 import re
-import signal
-import threading
 import traceback
-from collections.abc import Iterator
 from typing import NoReturn
 
 import numpy as np
 from msgspec.structs import replace
 
 from autograder.checks.attempt import Transport
-from autograder.checks.link import connect
 from autograder.checks.outcome import Outcome
-from autograder.checks.recording import NotRecorded, Recording, recorder, replayer
+from autograder.checks.proxy.link import connect
+from autograder.checks.proxy.recording import NotRecorded, Recording, recorder, replayer
 from autograder.errors import UnsoundChecks
 from autograder.grading.bundle import Check
 from autograder.grading.grader import Grader, blank_attempt
-from autograder.grading.sandbox import Sandbox, transport_to
+from autograder.grading.host import transport_to
+from autograder.grading.sandbox import Sandbox
 from autograder.grading.submission import Submission
 from autograder.packaging import boundary
 from autograder.packaging.course import read_text
-from autograder.packaging.rubric import Locator
+from autograder.packaging.locator import Locator
 from autograder.packaging.solution import Solution, parse_file
+from autograder.packaging.time_limit import time_limit
+from autograder.protocol.channel import Answer, Frame
+from autograder.protocol.wire import Decoder
 from autograder.text import points
-from autograder.worker.channel import Answer, Frame
-from autograder.worker.wire import Decoder
 
 _SEED_NOTE = "a global seed does not reach student code, which runs in another process: pass a generator."
 _PROCESS_NOTE = 'if it passes in a single process, see "What cannot cross" in docs/migrating.md.'
@@ -146,22 +144,3 @@ def try_stub(grader: Grader, sandbox: Sandbox, locator: Locator) -> None:
                 "Put solution markers around what students write, or strengthen the checks."
             )
             raise locator.error(grader.suite.items[first.cases[0]], message, None, UnsoundChecks)
-
-
-@contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Interrupt the course's own code, when it runs in this process, if it never ends."""
-
-    def interrupt(*_: object) -> NoReturn:
-        raise TimeoutError(f"it did not finish within {points(seconds)} s")
-
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    outer = signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, seconds, 1)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, outer)

@@ -11,9 +11,9 @@ from autograder.packaging.cache import PACKAGE, built
 from autograder.packaging.course import Assignment, files_below, read_text
 from autograder.packaging.notebook import notebook
 
-_GRADING = ("__init__", "errors", "storage", "text", "worker/", "checks/", "grading/", "reports/")
+_GRADING = ("__init__", "errors", "storage", "text", "protocol", "loading", "worker", "checks", "grading", "reports")
 _INSTRUCTORS_ONLY = ("reports/pages", "reports/templates/", "grading/pool")
-_NOT_FOR_STUDENTS = ("worker/confine", "worker/syscalls", "grading/rules", "reports/results_json")
+_NOT_FOR_STUDENTS = ("worker/confine", "worker/syscalls", "grading/lateness", "reports/results_json")
 _TEMPLATES = PACKAGE / "packaging/files"
 _DEADLINE_SLACK = 60  # seconds for starting up and reporting
 

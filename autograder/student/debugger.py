@@ -5,7 +5,8 @@ import pdb
 from autograder.checks.failure import StudentError
 from autograder.grading.bundle import Check
 from autograder.grading.grader import Grader
-from autograder.grading.sandbox import load_live, transport_to
+from autograder.grading.host import transport_to
+from autograder.grading.live import load_live
 from autograder.grading.submission import Submission
 
 

@@ -5,14 +5,16 @@ import sys
 
 import pytest
 
-from autograder.checks import state
+from autograder.checks import namespaces
 from autograder.checks.attempt import Attempt
-from autograder.checks.link import connect
-from autograder.checks.recording import replayer
+from autograder.checks.proxy.link import connect
+from autograder.checks.proxy.recording import replayer
 from autograder.checks.suite import check_id
 from autograder.grading.bundle import Bundle
 from autograder.grading.grader import blank_attempt
-from autograder.grading.sandbox import Host, Sandbox, load_live, transport_to
+from autograder.grading.host import Host, transport_to
+from autograder.grading.live import load_live
+from autograder.grading.sandbox import Sandbox
 from autograder.grading.submission import read_submission
 from autograder.student.plain_pytest import PlainPytest
 
@@ -29,7 +31,7 @@ def plugin(config: pytest.Config) -> PlainPytest:
         host = cleanup.enter_context(Sandbox(bundle, confined=False)).host(submission)
         cleanup.callback(host.close)
     public, checks = bundle.public, {check.id: check for check in bundle.checks}
-    cleanup.enter_context(state.import_scope(bundle.root, bundle.stand_in()))
+    cleanup.enter_context(namespaces.import_scope(bundle.root, bundle.stand_in()))
     sys.path.insert(0, str(bundle.root / "checks"))
 
     def new_attempt(item: pytest.Function, number: int) -> Attempt:

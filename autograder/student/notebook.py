@@ -9,12 +9,12 @@ from IPython.display import Image, display
 
 from autograder.grading.bundle import Bundle
 from autograder.grading.grader import Grader
-from autograder.grading.sandbox import LiveHost
+from autograder.grading.live import LiveHost
+from autograder.loading.steps import names_in
+from autograder.loading.tracebacks import STUDENT_MARK
+from autograder.protocol.messages import Loaded
 from autograder.reports import terminal
 from autograder.student.questions import checks_of, grade_questions
-from autograder.worker.messages import Loaded
-from autograder.worker.server import STUDENT_MARK
-from autograder.worker.steps import names_in
 
 _HANDOUT = Path.cwd() if (Path.cwd() / "check.py").exists() else Path(__file__).parents[2]
 

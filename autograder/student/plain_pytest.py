@@ -10,8 +10,9 @@ from autograder.checks import state
 from autograder.checks.attempt import Attempt, current
 from autograder.checks.failure import StudentError
 from autograder.checks.outcome import judge
-from autograder.grading.sandbox import Host, LiveHost
-from autograder.worker.environment import fix_randomness
+from autograder.grading.host import Host
+from autograder.grading.live import LiveHost
+from autograder.loading.environment import fix_randomness
 
 Wrapper = Generator[None, Any, Any]
 

@@ -8,10 +8,19 @@ from typing import NoReturn
 
 import msgspec
 
+from autograder.protocol.channel import (
+    BEGIN_CHECK,
+    END_CHECK,
+    EXITED,
+    OUT_OF_MEMORY,
+    Answer,
+    Channel,
+    Exited,
+    Frame,
+    Garbled,
+)
+from autograder.protocol.messages import Loaded, Program
 from autograder.text import points, printable
-from autograder.worker import channel as wire
-from autograder.worker.channel import Answer, Channel, Exited, Frame, Garbled
-from autograder.worker.messages import Loaded, Program
 from autograder.worker.nursery import Nursery
 from autograder.worker.scratch import MAX_NEW_BYTES, MAX_NEW_FILES, Contents
 from autograder.worker.watchdog import Watchdog
@@ -76,7 +85,7 @@ class Worker:
         if self._used is None:
             self.load()
             assert self._channel
-            self._channel.send(wire.BEGIN_CHECK)
+            self._channel.send(BEGIN_CHECK)
             self._used = 0
         used, start = self._used, time.monotonic()
         reply = self._exchange(request, answer, *((patience, 0) if patience else (self._seconds, used)))
@@ -87,10 +96,10 @@ class Worker:
         if self._used is None or not self._channel:
             return
         self._used = None
-        self._channel.send(wire.END_CHECK)
+        self._channel.send(END_CHECK)
         self._watchdog.arm(self._seconds)
         try:
-            tidy = self._channel.receive() == (wire.EXITED, bytearray(2))
+            tidy = self._channel.receive() == (EXITED, bytearray(2))
         except (Exited, Garbled):
             tidy = False
         self._watchdog.disarm()
@@ -124,7 +133,7 @@ class Worker:
             raise Stopped("crash", f"wrote more than {MAX_NEW_BYTES >> 20} MB or {MAX_NEW_FILES} files", frames)
         if isinstance(error, Garbled):
             raise Stopped("crash", "wrote to the grader's own pipe")
-        if status == wire.OUT_OF_MEMORY:
+        if status == OUT_OF_MEMORY:
             raise Stopped("memory", "ran out of memory")
         if status is not None and -status in set(signal.Signals):
             raise Stopped("crash", f"crashed Python ({signal.Signals(-status).name})", frames)

@@ -11,9 +11,9 @@ import sys
 import sysconfig
 from typing import Any
 
+from autograder.loading.environment import is_inside
+from autograder.protocol.messages import Policy
 from autograder.worker import syscalls
-from autograder.worker.environment import is_inside
-from autograder.worker.messages import Policy
 from autograder.worker.server import blocked_actions
 
 MAX_TASKS = 32  # processes and threads

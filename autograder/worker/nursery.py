@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import UsageError
-from autograder.worker.channel import Channel
+from autograder.protocol.channel import Channel
 from autograder.worker.scratch import Scratch
 
 _ONE_BLAS_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _INHERITED = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
-_BOOT = "import gc, sys; gc.disable(); sys.path[:] = sys.argv[3:]; from autograder.worker import main; main.{}"
+_BOOT = "import gc, sys; gc.disable(); sys.path[:] = sys.argv[3:]; from autograder.worker import zygote, serving; {}"
 
 
 def _unconfinable(reason: str) -> UsageError:
@@ -42,7 +42,7 @@ class Nursery:
             self._control, theirs = socket.socketpair()
             with theirs:
                 fd = theirs.fileno()
-                call = f"zygote({fd}, sys.argv[1])"
+                call = f"zygote.main({fd}, sys.argv[1])"
                 self._process = _python(call, str(self.scratch.path), subprocess.DEVNULL, pass_fds=[fd])
 
     def configure(self, memory_mb: int, confined: bool, packages: list[str], secrets: list[Path]) -> None:
@@ -63,7 +63,7 @@ class Nursery:
 
     def start(self) -> Channel:
         if not self.forks:
-            self._process = _python("spawned(sys.argv[1])", str(self.scratch.path), subprocess.PIPE)
+            self._process = _python("serving.main_without_fork(sys.argv[1])", str(self.scratch.path), subprocess.PIPE)
             assert self._process.stdin and self._process.stdout
             with self._process.stdin as stdin, self._process.stdout as stdout:
                 return Channel(os.dup(stdout.fileno()), os.dup(stdin.fileno()))

@@ -1,23 +1,21 @@
 """Carries out a check's requests on a module. Objects stay here, and the check gets numbered handles to them."""
 
-import io
-import linecache
 import operator
 import pkgutil
 import sys
-import traceback
 import zlib
 from collections.abc import Callable
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from autograder.text import printable
-from autograder.worker.channel import Answer, Frame
-from autograder.worker.messages import Raised
-from autograder.worker.wire import Decoder, Encoder, TooLarge, random_state
+from autograder.loading.printing import Printed
+from autograder.loading.tracebacks import describe
+from autograder.protocol.channel import Answer, Frame
+from autograder.protocol.messages import Raised
+from autograder.protocol.wire import Decoder, Encoder, TooLarge, random_state
 
 BINARY = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor")
 ARITHMETIC = (*BINARY, *(f"i{name}" for name in BINARY), "neg", "pos", "abs", "invert")
@@ -31,32 +29,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
         for f in (getattr, setattr, delattr, isinstance, issubclass, len, iter, next, str, repr, float, int)
     },
 }
-MAX_PRINTED = 1_000_000
-STUDENT_MARK = "__autograder_student__"  # in the globals of every module whose lines a traceback may show
 
 blocked_actions: set[str] = set()
-
-
-class Printed(io.StringIO):
-    """Standard output that stops keeping text once there is more than anyone would read."""
-
-    @property
-    def full(self) -> bool:
-        return self.tell() >= MAX_PRINTED
-
-    @property
-    def buffer(self) -> io.BytesIO:
-        return io.BytesIO()
-
-    def fileno(self) -> int:
-        return 1
-
-    def reconfigure(self, **_: object) -> None:
-        pass
-
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, MAX_PRINTED - self.tell())])
-        return len(text)
 
 
 class Server:
@@ -142,34 +116,9 @@ def _state(value: Any) -> tuple[Any, Any]:
     return repr(random_state(value)), None
 
 
-def _qualified_name(frame: FrameType) -> str:
-    name, is_method = frame.f_code.co_name, frame.f_code.co_varnames[:1] == ("self",)
-    return f"{type(frame.f_locals.get('self')).__name__}.{name}" if is_method else name
-
-
 def _absent(raised: Raised, owner: Any, name: str) -> Raised:
     import difflib
 
     similar = difflib.get_close_matches(name, dir(owner)[:2000], 1, 0.8)
     title = name if isinstance(owner, ModuleType) else f"{getattr(owner, '__name__', type(owner).__name__)}.{name}"
     return msgspec.structs.replace(raised, missing=title, similar="".join(similar))
-
-
-def describe(error: BaseException) -> Raised:
-    frames = []
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if STUDENT_MARK in frame.f_globals:
-            file = frame.f_code.co_filename
-            place = frame.f_globals[STUDENT_MARK] or file
-            entry = (
-                f"{place}, line {line}",
-                _qualified_name(frame),
-                printable(linecache.getline(file, line).strip(), 200),
-            )
-            if entry not in frames:  # recursion repeats them
-                frames.append(entry)
-    try:
-        message = printable(str(error), 1000)
-    except Exception:
-        message = ""
-    return Raised([kind.__name__ for kind in type(error).__mro__], message, frames[-5:])

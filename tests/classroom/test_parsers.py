@@ -16,7 +16,7 @@ from autograder.classroom.export import Export, Member
 from autograder.classroom.overrides import Override, read_overrides
 from autograder.classroom.roster import Entry, Person, read_roster
 from autograder.errors import UsageError
-from autograder.grading.rules import DAY, moment
+from autograder.grading.lateness import DAY, moment
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 WORDS = st.text("abéü字'", min_size=1, max_size=5)

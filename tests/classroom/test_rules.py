@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from support import autograder, replaced, run, write
 
 from autograder.errors import BrokenAssignment
+from autograder.gradescope.attempts import Attempts
 from autograder.grading.config import Rules
-from autograder.grading.rules import DAY, Attempts, due_on_gradescope, late_penalty, moment
+from autograder.grading.lateness import DAY, due_on_gradescope, late_penalty, moment
 from autograder.packaging.course import Assignment
 
 DUE = "2030-03-01T23:59:00.000000-08:00"

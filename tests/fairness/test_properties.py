@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.grading.files import FileReader, Unreadable
-from autograder.worker.messages import Cell
-from autograder.worker.plan import Plan
-from autograder.worker.source import parse
+from autograder.loading.plan import Plan
+from autograder.loading.source import parse
+from autograder.protocol.messages import Cell
 
 quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
 WORDS = "def f(a): class C: return a = ( ) [ ] , : . * @ if else: try: except: for in lambda global del break yield"

@@ -7,8 +7,8 @@ import ast
 import builtins
 from collections.abc import Collection, Iterable, Iterator
 
-from autograder.worker.needs import Needs
-from autograder.worker.steps import Step
+from autograder.loading.needs import Needs
+from autograder.loading.steps import Step
 
 _BRANCHING = (ast.If, ast.Try, ast.With)
 _BLOCKS = ("body", "orelse", "finalbody")

@@ -1,4 +1,4 @@
-"""What the Gradescope zip runs. If this raises, run_autograder's report of our own failure stands."""
+"""Grades the submission on Gradescope. If this raises, run_autograder's report of our own failure stands."""
 
 import json
 import sys
@@ -14,9 +14,10 @@ _BUNDLE = Path("bundle")
 def run(root: Path, nursery: Nursery) -> None:
     from msgspec.structs import replace
 
+    from autograder.gradescope.attempts import Attempts
     from autograder.grading.bundle import Bundle
     from autograder.grading.grader import Grader, student_key
-    from autograder.grading.rules import Attempts, due_on_gradescope, late_penalty, moment
+    from autograder.grading.lateness import due_on_gradescope, late_penalty, moment
     from autograder.grading.sandbox import Sandbox
     from autograder.grading.submission import read_submission
     from autograder.reports.results_json import results_json
@@ -52,8 +53,8 @@ def run(root: Path, nursery: Nursery) -> None:
 
 def rehearse(nursery: Nursery) -> None:
     """Grade the reference and draw a picture, while the image is being built."""
-    from autograder.checks.figures import render
-    from autograder.grading import rules  # noqa: F401
+    from autograder.checks.assertions.figures import render
+    from autograder.gradescope import attempts  # noqa: F401
     from autograder.grading.bundle import Bundle
     from autograder.grading.grader import Grader
     from autograder.grading.sandbox import Sandbox

@@ -8,11 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import patterns
+from autograder.checks.assertions import patterns
+from autograder.checks.assertions.mismatch import (
+    Mismatch,
+    distinct,
+    expect_items,
+    expect_keys,
+    numbers,
+    position,
+    shaped_like,
+)
+from autograder.checks.assertions.patterns import Array
 from autograder.checks.attempt import current_or_blank
-from autograder.checks.patterns import Array
-from autograder.checks.recording import NotRecorded
-from autograder.checks.values import Mismatch, distinct, expect_items, expect_keys, numbers, position, shaped_like
+from autograder.checks.proxy.recording import NotRecorded
 
 _STEP = 1e-6  # balances truncation against rounding in float64
 _ROUNDING = 1e-14 / _STEP  # a difference's noise, relative to the size of the terms in the objective

@@ -7,7 +7,7 @@ import re
 import textwrap
 from types import CodeType
 
-from autograder.worker.messages import Cell
+from autograder.protocol.messages import Cell
 
 _MAGIC = re.compile(
     r"^([ \t]*)(?:[\w, ]+=[ \t]*)?(?:%%?[a-zA-Z]|!(?!=)).*$|^([ \t]*)(?:\?+[\w.]+|[\w.]+\?+)[ \t]*$", re.M

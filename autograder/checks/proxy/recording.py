@@ -6,8 +6,8 @@ import numpy as np
 
 from autograder.checks.attempt import Transport
 from autograder.checks.failure import Failure
-from autograder.worker.channel import Answer, Frame
-from autograder.worker.wire import GENERATORS, Decoder, random_state
+from autograder.protocol.channel import Answer, Frame
+from autograder.protocol.wire import GENERATORS, Decoder, random_state
 
 Recording = list[tuple[bytes, bytes]]  # requests and their replies
 

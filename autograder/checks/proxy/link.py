@@ -9,15 +9,15 @@ import numpy as np
 
 from autograder.checks.attempt import Attempt, Call, Transport, current
 from autograder.checks.failure import Failure, Unsupported, builtin_exception, relayed
-from autograder.checks.handles import CallableHandle, Handle
-from autograder.checks.imports import ImportedName
+from autograder.checks.proxy.handles import CallableHandle, Handle
+from autograder.checks.proxy.imports import ImportedName
 from autograder.checks.rng import StableGenerator
+from autograder.protocol.channel import Frame
+from autograder.protocol.messages import Raised
+from autograder.protocol.wire import GENERATORS, Decoder, Encoder, Instead, random_state, set_random_state
 from autograder.text import printable
-from autograder.worker.channel import Frame
 from autograder.worker.client import Stopped
-from autograder.worker.messages import Raised
 from autograder.worker.server import ARITHMETIC
-from autograder.worker.wire import GENERATORS, Decoder, Encoder, Instead, random_state, set_random_state
 
 _SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.assertions.figures import draw_confusion
+from autograder.checks.assertions.mismatch import Mismatch, distinct, shaped_like
 from autograder.checks.attempt import Margin, current_or_blank
 from autograder.checks.failure import Failure
-from autograder.checks.figures import draw_confusion
-from autograder.checks.values import Mismatch, distinct, shaped_like
 
 
 def assert_accuracy(

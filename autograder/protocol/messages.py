@@ -31,9 +31,9 @@ class Program(Struct, frozen=True):
 
 
 class Loaded(Struct, frozen=True):
-    notes: list[str]
-    mentions: dict[str, list[str]]  # each name defined -> the names in its code
-    blocked: list[str]
+    notes: list[str] = []
+    mentions: dict[str, list[str]] = {}  # each name defined -> the names in its code
+    blocked: list[str] = []  # what confinement stopped meanwhile
 
 
 class Raised(Struct, frozen=True):

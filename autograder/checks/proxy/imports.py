@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.checks.attempt import current, is_running
 from autograder.checks.failure import Unsupported, mirror
-from autograder.checks.handles import COMPARISONS
+from autograder.checks.proxy.handles import COMPARISONS
 from autograder.worker.server import BINARY, OPERATIONS
 
 

@@ -7,7 +7,7 @@ code reads a value that it certainly sets. Other statements are set-up, and need
 import ast
 import re
 
-from autograder.worker.steps import DEFINITIONS, IMPORTS, Step, bound_by, root_name
+from autograder.loading.steps import DEFINITIONS, IMPORTS, Step, bound_by, root_name
 
 _LIBRARY_SETUP = re.compile(r"\b(seed|(set|init|load|build|config|register)\w*|\w*filter\w*|path\.\w+)$")
 _MUTATOR = re.compile(r"append|extend|insert|update|add|fill|sort|reverse|pop|remove|clear|setdefault|register")

@@ -1,46 +1,9 @@
-"""The course's rules: the late penalty and the limit on attempts. Nothing here reads the clock or a hidden score."""
+"""The limit on attempts. Nothing here reads the clock."""
 
-import math
-import re
 from datetime import datetime, timedelta
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
-
-from autograder.grading.config import Rules
-from autograder.grading.result import Adjustment
-from autograder.text import points
-
-DAY = timedelta(days=1)
-
-
-def moment(text: str) -> datetime:
-    """A time with its zone, as Gradescope, Ruby or a person writes it. Raises `ValueError`."""
-    standard = re.sub(r" (?=[Z+-])", "", re.sub(r"([T ]\d\d:\d\d)(?!:)", r"\1:00", text, count=1))
-    try:
-        time: datetime = msgspec.convert(standard, Annotated[datetime, msgspec.Meta(tz=True)])
-    except msgspec.ValidationError:
-        raise ValueError(f"{text!r} is not a time with a time zone") from None
-    return time
-
-
-def late_penalty(rules: Rules, maximum: float, submitted: datetime | None, due: datetime | None) -> list[Adjustment]:
-    """A share of the points possible, not of those earned: its size must say nothing about hidden checks."""
-    if not (submitted and due and rules.late_percent_per_day):
-        return []
-    days = math.ceil((submitted - due - timedelta(minutes=rules.grace_minutes)) / DAY)
-    if days <= 0:
-        return []
-    percent = min(100, days * rules.late_percent_per_day)
-    why = f"Submitted {_span(submitted - due)} after your due date, which costs {points(percent)}% of the maximum."
-    return [Adjustment("Late penalty", -round(maximum * percent / 100, 6), why)]
-
-
-def due_on_gradescope(metadata: dict[str, Any]) -> datetime | None:
-    """The student's own due date or, in a group, the last of its members'."""
-    common = (metadata.get("assignment") or {}).get("due_date")
-    dates = [(user.get("assignment") or {}).get("due_date") or common for user in metadata.get("users") or [{}]]
-    return max(map(moment, filter(None, dates)), default=None)
+from autograder.grading.lateness import DAY, moment, span
 
 
 class Attempts:
@@ -81,7 +44,7 @@ class Attempts:
         shown = (opens + timedelta(seconds=59, microseconds=999_999)).astimezone(self._now.tzinfo)
         notice = (
             f"This attempt was not graded: the limit is {self._limit} in 24 hours. You keep your previous score. "
-            f"Your next attempt opens at {shown:%Y-%m-%d %H:%M} (UTC{shown:%z}), {_span(opens - self._now)} after this."
+            f"Your next attempt opens at {shown:%Y-%m-%d %H:%M} (UTC{shown:%z}), {span(opens - self._now)} after this."
         )
         output = output.partition("\n\n")[2] if extra.get("refused") else output
         return kept | {"output": f"{notice}\n\n{output}", "extra_data": extra | {"refused": True}}
@@ -98,8 +61,3 @@ def _extra_data(attempt: dict[str, Any]) -> dict[str, Any]:
 
 def _is_failure(attempt: dict[str, Any]) -> bool:
     return bool(attempt.get("autograder_error") or _extra_data(attempt).get("autograder_error"))
-
-
-def _span(length: timedelta) -> str:
-    hours, minutes = divmod(math.ceil(length / timedelta(minutes=1)), 60)
-    return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min")) if count)

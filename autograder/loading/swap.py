@@ -6,7 +6,7 @@ from functools import cache
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.worker.messages import Swap
+from autograder.protocol.messages import Swap
 
 
 class Swapper:

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checks.assertions.patterns import Array
 from autograder.checks.attempt import current_or_blank
 from autograder.checks.failure import Draw
-from autograder.checks.patterns import Array
 
 _MAX_CLASSES = 20
 _MAX_REMEMBERED = 256

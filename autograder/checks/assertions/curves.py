@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import patterns
+from autograder.checks.assertions import patterns
+from autograder.checks.assertions.figures import draw_curves
+from autograder.checks.assertions.mismatch import Mismatch, distinct, numbers
+from autograder.checks.assertions.patterns import Array
 from autograder.checks.attempt import Margin, current_or_blank
 from autograder.checks.failure import Failure
-from autograder.checks.figures import draw_curves
-from autograder.checks.patterns import Array
-from autograder.checks.values import Mismatch, distinct, numbers
 
 
 def assert_curve(

@@ -20,7 +20,7 @@ from typing import Any, NoReturn, cast
 import msgspec
 import numpy as np
 
-from autograder.worker.channel import MAX_FRAME, Frame
+from autograder.protocol.channel import MAX_FRAME, Frame
 
 MAX_TREE = 16 * 2**20  # Python objects take far more memory than their encoding
 MAX_DEPTH = 100

@@ -10,14 +10,14 @@ from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from autograder.loading.environment import is_inside, student_builtins
+from autograder.loading.plan import Plan
+from autograder.loading.source import parse
+from autograder.loading.steps import Step, names_in
+from autograder.loading.swap import Swapper
+from autograder.loading.tracebacks import STUDENT_MARK, describe
+from autograder.protocol.messages import Cell, Loaded, Program
 from autograder.text import decode
-from autograder.worker.environment import is_inside, student_builtins
-from autograder.worker.messages import Cell, Loaded, Program
-from autograder.worker.plan import Plan
-from autograder.worker.server import STUDENT_MARK, blocked_actions, describe
-from autograder.worker.source import parse
-from autograder.worker.steps import Step, names_in
-from autograder.worker.swap import Swapper
 
 _MAX_NOTES = 20
 _MAX_PLACES = 12
@@ -54,7 +54,7 @@ class Loader:
                 self._notes.append(f"A definition could not be swapped in: {swapper.error!r}")
         self._announce = lambda place: None
         mentions = {name: list(names) for name, names in self._mentions.items()}
-        return module, Loaded(self._notes[:_MAX_NOTES], mentions, list(blocked_actions))
+        return module, Loaded(self._notes[:_MAX_NOTES], mentions)
 
     def _finder(self, path: str) -> importlib.machinery.FileFinder:
         """Has the student's helper modules loaded as tolerantly as the main one."""

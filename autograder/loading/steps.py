@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from types import CodeType
 
-from autograder.worker.source import compiled
+from autograder.loading.source import compiled
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)

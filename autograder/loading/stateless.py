@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.worker.steps import code_objects
+from autograder.loading.steps import code_objects
 
 _LEAVES_STATE = {
     dis.opmap[name] for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")

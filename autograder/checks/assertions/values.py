@@ -1,28 +1,27 @@
 """Assertions on values."""
 
 import itertools
-import reprlib
 from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
 
-from autograder.checks import patterns
+from autograder.checks.assertions import patterns
+from autograder.checks.assertions.mismatch import (
+    Mismatch,
+    brief,
+    distinct,
+    expect_items,
+    expect_keys,
+    position,
+    shaped_like,
+)
 from autograder.checks.attempt import current_or_blank
 from autograder.checks.failure import Failure
-from autograder.checks.handles import Handle
-from autograder.checks.imports import ImportedName
-from autograder.checks.patterns import Array
+from autograder.checks.proxy.handles import Handle
+from autograder.checks.proxy.imports import ImportedName
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
-
-
-class Mismatch(Exception):
-    def __init__(self, message: str, pattern: str | None = None) -> None:
-        self.message, self.pattern = message, pattern
-
-    def failure(self, got: Any, hint: str | None, **details: Any) -> Failure:
-        return Failure(self.message, got=got, hint=hint, pattern=self.pattern, **details)
 
 
 def assert_close(
@@ -50,11 +49,11 @@ def assert_unchanged(
     __tracebackhide__ = True
     result = function(*args)
     call = current_or_blank().last_call
-    for position in call.changed:
-        if position not in allow:
-            which = f"its {_ORDINALS[position]} argument" if position < len(_ORDINALS) else f"argument {position + 1}"
+    for index in call.changed:
+        if index not in allow:
+            which = f"its {_ORDINALS[index]} argument" if index < len(_ORDINALS) else f"argument {index + 1}"
             message = f"{call.name} changed {which}, which belongs to its caller."
-            raise Failure(message, got=f"changed argument {position}", hint=hint or patterns.CHANGED_ARGUMENT)
+            raise Failure(message, got=f"changed argument {index}", hint=hint or patterns.CHANGED_ARGUMENT)
     return result
 
 
@@ -71,57 +70,6 @@ def unpack(result: Any, *names: str) -> Any:
 def result_name() -> str:
     call = current_or_blank().last_call
     return call.name if call.is_read else f"The result of {call.name}" if call.name else "The result"
-
-
-def numbers(value: Any, name: str) -> Array:
-    """`value` as an array of numbers."""
-    if value is None:
-        raise Mismatch(f"{name} is None.", None if current_or_blank().last_call.is_read else patterns.MISSING_RETURN)
-    try:
-        array = np.asarray(value)
-    except (ValueError, TypeError, Failure):
-        array = None
-    if array is None or array.dtype.kind not in "biufc":
-        raise Mismatch(f"{name} should be a number or an array of numbers, but is {brief(value)}.")
-    return array
-
-
-def shaped_like(value: Any, expected: Array, name: str) -> Array:
-    array = numbers(value, name)
-    if array.shape != expected.shape:
-        have = f"has shape {array.shape}" if array.ndim else "is a single number"
-        want = f"shape {expected.shape}" if expected.ndim else "a single number"
-        raise Mismatch(f"{name} {have}; expected {want}.", patterns.misshapen(array, expected))
-    return array
-
-
-def brief(value: Any) -> str:
-    if isinstance(value, Handle):
-        return f"an object of type {value._type_name}"
-    if isinstance(value, np.ndarray):
-        return f"an array of shape {value.shape}" + (f" and dtype {value.dtype}" if value.dtype != float else "")
-    if isinstance(value, dict):
-        return f"a dict with keys {reprlib.repr(list(value))}"
-    if isinstance(value, (tuple, list)):
-        return f"a {'tuple' if isinstance(value, tuple) else 'list'} of {len(value)} items"
-    return "a huge integer" if isinstance(value, int) and value.bit_length() > 200 else reprlib.repr(value)
-
-
-def position(flat_index: int, shape: tuple[int, ...]) -> str:
-    return f"[{', '.join(str(i) for i in np.unravel_index(flat_index, shape))}]"
-
-
-def expect_items(actual: Any, count: int, name: str) -> None:
-    is_sequence = isinstance(actual, (tuple, list)) or (isinstance(actual, np.ndarray) and actual.ndim > 0)
-    if not is_sequence or len(actual) != count:
-        pattern = patterns.MISSING_RETURN if actual is None else None
-        raise Mismatch(f"{name} should be {count} values, but is {brief(actual)}.", pattern)
-
-
-def expect_keys(actual: Any, keys: Collection[Any], name: str) -> None:
-    if not isinstance(actual, dict) or set(actual) != set(keys):
-        pattern = patterns.MISSING_RETURN if actual is None else None
-        raise Mismatch(f"{name} should be a dict with keys {list(keys)}, but is {brief(actual)}.", pattern)
 
 
 def _compare(actual: Any, expected: Any, name: str, rtol: float, atol: float) -> None:
@@ -185,9 +133,3 @@ def _compare_arrays(actual: Any, expected: Any, name: str, rtol: float, atol: fl
         f"Worst, at {position(worst, want.shape)}: expected {wanted}, got {found}.{measured}",
         pattern,
     )
-
-
-def distinct(a: Any, b: Any) -> tuple[str, str]:
-    """Two numbers, with just enough digits to tell them apart."""
-    digits = next((n for n in range(4, 17) if f"{a:.{n - 1}g}" != f"{b:.{n - 1}g}"), 17)
-    return f"{a:.{digits}g}", f"{b:.{digits}g}"

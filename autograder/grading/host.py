@@ -1,0 +1,38 @@
+"""What grading needs from whatever holds a submission: a worker, or this very process."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from autograder.checks.attempt import Transport
+from autograder.grading.bundle import Bundle
+from autograder.grading.submission import Submission
+from autograder.protocol.channel import Answer, Frame
+from autograder.protocol.messages import Loaded, Program, Swap
+
+
+class Host(Protocol):
+    """Holds one loaded submission, and serves one check after another."""
+
+    loaded: Loaded
+
+    def load(self) -> None: ...
+    def exchange(self, request: Frame, answer: Answer, patience: float | None = None) -> Frame: ...
+    def end_check(self) -> None: ...
+    def close(self) -> object: ...
+
+
+def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = ()) -> Program:
+    public = bundle.public
+    return Program(
+        public.config.module,
+        submission.cells,
+        public.entry_points or public.names,
+        public.libraries,
+        submission.folder,
+        public.boilerplate,
+        [*submission.swaps, *swaps],
+    )
+
+
+def transport_to(host: Host) -> Transport:
+    return lambda request, answer, name: host.exchange(request, answer)

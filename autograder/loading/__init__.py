@@ -1,0 +1,1 @@
+"""Turns source, as students write it, into a module. It knows nothing of processes or checks."""

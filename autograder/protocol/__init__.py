@@ -1,0 +1,1 @@
+"""What crosses between the grader and a worker, and in what form. Both sides import it."""
