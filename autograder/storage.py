@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 
 
-def write(path: Path, data: bytes | str) -> None:
-    """Replace `path` in one step, creating its folder if need be."""
+def write(path: Path, data: bytes | str, drafts: Path | None = None) -> None:
+    """Replace `path` in one step, creating its folder. A kill may leave a draft beside it, or in `drafts`."""
     content = data.encode(errors="replace") if isinstance(data, str) else data
     if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
         path.write_bytes(content)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.draft")
+    draft = (drafts or path.parent) / f".{os.getpid()}.draft"
     try:
         draft.write_bytes(content)
         draft.replace(path)

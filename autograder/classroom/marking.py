@@ -10,16 +10,17 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder import storage
-from autograder.classroom.export import Export
 from autograder.classroom.output import Output
 from autograder.classroom.overrides import Override
 from autograder.classroom.record import CheckScore, Record, file_stem
 from autograder.classroom.roster import Entry, Person
+from autograder.grading.archive import Archive
 from autograder.grading.bundle import Check
 from autograder.grading.grader import Grader
 from autograder.grading.lateness import late_penalty
 from autograder.grading.result import Adjustment, CheckResult, Result, total
 from autograder.grading.sandbox import Sandbox
+from autograder.grading.submission import read_members
 from autograder.reports.pages import feedback_page
 from autograder.text import listing, printable
 
@@ -29,7 +30,7 @@ _TROUBLES = {"timeout": "timed out", "crash": "crashed", "memory": "ran out of m
 @dataclass(frozen=True)
 class Marker:
     grader: Grader
-    export: Export
+    export: Archive
     output: Output
     overrides: dict[Person, Override]
 
@@ -39,7 +40,7 @@ class Marker:
             self._publish(entry, self._kept(entry.kept_tests))
             return "", False
         bundle, result = self.grader.bundle, None
-        work = self.export.submission(entry.members, bundle, self.output.scratch)
+        work = read_members(self.export, entry.members, bundle)
         inputs = repr((bundle.root.name, entry.key, entry.seed, work.cells, work.folder, work.notes, work.problem))
         contents = [(name, hashlib.sha256(data).digest()) for name, data in work.files.items()]
         cached = self.output.cache / hashlib.sha256(f"{inputs}{contents}".encode()).hexdigest()[:32]

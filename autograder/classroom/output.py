@@ -15,7 +15,7 @@ from autograder.errors import UsageError
 class Output:
     def __init__(self, root: Path) -> None:
         self.root, self._state = root, root / ".autograder"
-        self.cache, self.scratch = self._state / "cache", self._state / "scratch"
+        self.cache, self._drafts = self._state / "cache", self._state / "scratch"
         self._journal = self._state / "written"
         self._ours: set[str] = set()
 
@@ -41,8 +41,8 @@ class Output:
             self._ours = set(self._journal.read_text(encoding="utf-8", errors="replace").split("\n"))
             for name in names:
                 self._current(name)
-            shutil.rmtree(self.scratch, ignore_errors=True)
-            self.scratch.mkdir(exist_ok=True)
+            shutil.rmtree(self._drafts, ignore_errors=True)
+            self._drafts.mkdir(exist_ok=True)
             yield
 
     def write(self, name: str, data: bytes) -> None:
@@ -50,9 +50,7 @@ class Output:
         if self._current(name) != (line := _line(name, data)):
             with self._journal.open("ab") as journal:
                 journal.write(f"\n{line}".encode())
-            (draft := self.scratch / str(os.getpid())).write_bytes(data)
-            (self.root / name).parent.mkdir(exist_ok=True)
-            draft.replace(self.root / name)
+            storage.write(self.root / name, data, self._drafts)
 
     def keep_only(self, names: set[str], cached: set[str]) -> None:
         """Remove what earlier runs wrote and this one did not, such as the page of a submission since replaced."""

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from autograder.classroom import gradescope_yaml
-from autograder.classroom.export import DAMAGE, Export, Member
 from autograder.errors import UsageError
+from autograder.grading.archive import DAMAGE, Archive, Member
 from autograder.grading.grader import student_key
 from autograder.grading.lateness import moment
 
@@ -47,7 +47,7 @@ class Entry:
     kept_tests: list[dict[str, Any]] | None = None  # what an attempt over the limit kept, in place of being graded
 
 
-def read_roster(export: Export, members: list[Member], work_names: set[str]) -> tuple[str, list[Entry]]:
+def read_roster(export: Archive, members: list[Member], work_names: set[str]) -> tuple[str, list[Entry]]:
     """The platform and its entries. A lone folder is a student's if it has `work_names` at its top and nowhere else."""
     top = _by_top_name(members)
     while len(top) == 1 and not _MOODLE.fullmatch(name := next(iter(top))) and "/" in top[name][0].name:
@@ -56,13 +56,11 @@ def read_roster(export: Export, members: list[Member], work_names: set[str]) -> 
         if not inner or (holders and all(child.partition(".")[0] in work_names for child in holders)):
             break
         top = inner
-    if _METADATA in top and top[_METADATA][0].is_safe:
+    if _METADATA in top and not top[_METADATA][0].flaw:
         platform, entries = "Gradescope", _gradescope(export, top)
     elif any(map(_MOODLE.fullmatch, top)):
         platform, entries = "Moodle", _moodle(top)
-    elif 2 * sum(bool(_CANVAS.fullmatch(found[0].name)) and "/" not in found[0].name for found in top.values()) > len(
-        top
-    ):
+    elif sum(bool(_CANVAS.fullmatch(name)) and found[0].name == name for name, found in top.items()) > len(top) / 2:
         platform, entries = "Canvas", _canvas(top)
     else:
         platform, entries = "", []
@@ -74,7 +72,9 @@ def read_roster(export: Export, members: list[Member], work_names: set[str]) -> 
         person = Person(stem if uses[stem] == 1 and not platform else name)
         entries.append(Entry(f"/{name}", [person], _contents(top[name]), concerns))
     if not entries:
-        raise UsageError(f"{export.path} holds no submissions. Give the export, or a folder with one entry a student.")
+        raise UsageError(
+            f"{export.source} holds no submissions. Give the export, or a folder with one entry a student."
+        )
     return platform, entries
 
 
@@ -91,7 +91,7 @@ def _contents(members: list[Member]) -> list[Member]:
     return [member._replace(name=member.name.split("/", 1)[-1]) for member in members]
 
 
-def _gradescope(export: Export, top: dict[str, list[Member]]) -> list[Entry]:
+def _gradescope(export: Archive, top: dict[str, list[Member]]) -> list[Entry]:
     entries, key = [], "its start"
     try:
         with export.open(top.pop(_METADATA)[0]) as file:
@@ -99,7 +99,7 @@ def _gradescope(export: Export, top: dict[str, list[Member]]) -> list[Entry]:
                 entries.append(_from_metadata(key, facts or {}, _contents(top.pop(key, []))))
     except (yaml.YAMLError, *DAMAGE, AttributeError, KeyError, TypeError) as error:
         raise UsageError(
-            f"{_METADATA} in {export.path} cannot be read, at or after {key}: {error}. Export it from Gradescope again."
+            f"{_METADATA} in {export.source} cannot be read, at or after {key}: {error}. Export it again."
         ) from None
     return entries
 

@@ -11,7 +11,6 @@ import click
 import msgspec
 
 from autograder.classroom import gradebooks
-from autograder.classroom.export import Export
 from autograder.classroom.marking import Marker
 from autograder.classroom.output import Output
 from autograder.classroom.overrides import read_overrides
@@ -19,6 +18,7 @@ from autograder.classroom.record import Record, file_stem
 from autograder.classroom.report import report_page
 from autograder.classroom.roster import Entry, read_roster
 from autograder.errors import UsageError
+from autograder.grading.archive import DAMAGE, Archive
 from autograder.grading.grader import Grader
 from autograder.grading.pool import JobFailed, run_jobs
 from autograder.grading.result import total
@@ -30,7 +30,7 @@ from autograder.worker.nursery import Nursery
 
 
 def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, confined: bool, nursery: Nursery) -> None:
-    bundle, export, output = built(assignment), Export(source), Output(out)
+    bundle, export, output = built(assignment), Archive(source), Output(out)
     config = bundle.config
     for name in config.questions.keys() & {*gradebooks.BEFORE_QUESTIONS, *gradebooks.AFTER_QUESTIONS}:
         raise assignment.config_error(name, f"grades.csv has a column {name} of its own. Rename the question.")
@@ -39,7 +39,11 @@ def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, conf
     sheets = [path for path in (out / "overrides.csv", source / "overrides.csv") if path.is_file()]
     if len(sheets) > 1:
         raise UsageError(f"Both {sheets[0]} and {sheets[1]} exist. Merge them into the first.")
-    platform, entries = read_roster(export, export.members([out, *sheets]), {config.module, assignment.name})
+    try:
+        members = list(export.members(without=[out, *sheets]))
+    except DAMAGE as error:
+        raise UsageError(f"{source} is not a folder or an intact zip ({error}). Download it again.") from None
+    platform, entries = read_roster(export, members, {config.module, assignment.name})
     overrides = read_overrides(sheets[0], entries) if sheets else {}
     secrets = [*assignment.secrets, source, out]
     new_sandbox = partial(Sandbox, bundle, confined=confined, secrets=secrets)

@@ -1,25 +1,24 @@
-"""Reads a submitted file, folder or zip into memory, without its clutter and within the size limits."""
+"""Reads one submission's files into memory, without their clutter and within the size limits."""
 
+import contextlib
 import io
-import os
 import re
-import stat
-import zipfile
-import zlib
-from collections.abc import Callable, Collection, Iterator
-from functools import partial
-from pathlib import Path, PurePosixPath
+import shutil
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
+from itertools import accumulate, islice
 from typing import IO
 
+from autograder.grading.archive import CLUTTER, DAMAGE, Archive, Member
 from autograder.text import points, printable
 
 MAX_FILES = 5000
 MAX_ZIP_DEPTH = 3
-_CLUTTER = re.compile(r"(^|/)(\.[^/.]|(__MACOSX|__pycache__|site-packages|node_modules)(/|$))")
-_HANDOUT_MARKS = ("public.bin", "pytest_plugin.py")  # a folder that holds one is ours
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")  # the folders beside one are a virtual environment's
-
-Entry = tuple[str, int, Callable[[], IO[bytes]]]  # name, size, and how to open it
+_MAX_LISTED = 200_000  # files, clutter included
+_MAX_NAME = 1000
+_ZIP_SHARE = 0.2  # of an inner zip's own size counts, because most of it may prove to be clutter
+_HANDOUT_FOLDER = re.compile(r"(.+/)(public\.bin|pytest_plugin\.py)$")  # its checks, and this package
+_ENVIRONMENT_FOLDER = re.compile(r"(.*/|)(pyvenv\.cfg$|conda-meta/)")
 
 
 class Unreadable(Exception):
@@ -36,79 +35,75 @@ class FileReader:
         self._limit_mb, self._room, self._count = limit_mb, limit_mb * 2**20, 0
         self._ignored = ignored
 
-    def read(self, path: Path) -> None:
-        try:
-            if path.is_dir():
-                self._add_all(self._folder_entries(path), "", 0)
-            elif not stat.S_ISREG(path.lstat().st_mode):
-                raise Unreadable(f"{path.name} is a link or not an ordinary file. Submit the file itself.")
-            elif path.suffix.lower() == ".zip":
-                self._add_zip(path, path.name, "", 1)
-            else:
-                self._add_all(iter([(printable(path.name), path.stat().st_size, partial(io.FileIO, path))]), "", 0)
-        except OSError as error:
-            raise Unreadable(f"{path.name} cannot be read: {error.strerror}.") from None
+    def read(self, archive: Archive, members: Iterable[Member]) -> None:
+        """Damage to a student's own zip is noted. Damage to `archive` is not their doing, and is raised."""
+        self._add_all(archive, members, "", 0)
         if len(self.files) == 1 and next(iter(self.files.values())).startswith(b"PK\3\4"):  # a zip by another name
             name, data = self.files.popitem()
             self._add_zip(io.BytesIO(data), name, "", 1)
 
-    def _add_all(self, entries: Iterator[Entry], prefix: str, depth: int) -> None:
-        for name, size, open_entry in entries:
+    def _add_all(self, archive: Archive, members: Iterable[Member], prefix: str, depth: int) -> None:
+        if len(listed := list(islice(members, _MAX_LISTED))) == _MAX_LISTED:
+            raise self._too_large()
+        kept = _without_clutter(listed)
+        for member in kept:
+            name = prefix + printable(member.name)
             original = next((path for path in self._ignored if f"/{name}".endswith(f"/{path}")), None)
-            self._room -= 0 if original else size
-            self._count += 1
-            if self._room < 0 or self._count > MAX_FILES:
-                raise Unreadable(
-                    f"The submission is larger than the limit of {points(self._limit_mb)} MB and {MAX_FILES} files. "
-                    "Submit only your code, and clear a notebook's outputs."
-                )
-            if original:
-                self.copies[prefix + name] = original, size
-                continue
-            with open_entry() as file:
-                data = file.read(size + 1)  # a zip may understate what an entry expands to
-            if not name.lower().endswith(".zip"):
-                self.files[prefix + name] = data
+            self._spend(files=1)
+            if member.flaw:
+                self.notes.append(f"Ignored {name}, which {member.flaw}.")
+            elif original:
+                self.copies[name] = original, member.size
+            elif not name.lower().endswith(".zip"):
+                self._spend(size=member.size)
+                with archive.open(member) as file:
+                    self.files[name] = file.read(member.size + 1)  # a zip may understate what an entry expands to
             elif depth < MAX_ZIP_DEPTH:
-                self._add_zip(io.BytesIO(data), name, f"{prefix}{name}/", depth + 1)
+                with self._on_disk(archive, member) as file:
+                    self._add_zip(file, name, prefix if len(kept) == 1 else f"{name}/", depth + 1)
 
-    def _add_zip(self, source: Path | IO[bytes], name: str, prefix: str, depth: int) -> None:
+    def _add_zip(self, file: IO[bytes], name: str, prefix: str, depth: int) -> None:
         try:
-            with zipfile.ZipFile(source) as archive:
-                self._add_all(self._zip_entries(archive), prefix, depth)
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError):
+            archive = Archive(file)
+            self._add_all(archive, archive.members(), prefix, depth)
+        except (*DAMAGE, OSError):
             self.notes.append(f"{name} is damaged, encrypted or not an ordinary zip. Zip your files again.")
 
-    def _zip_entries(self, archive: zipfile.ZipFile) -> Iterator[Entry]:
-        members = {info.filename.replace("\\", "/"): info for info in archive.infolist()}
-        ours, environments = (_folders_holding(marks, members) for marks in (_HANDOUT_MARKS, _ENVIRONMENT_MARKS))
-        for name, info in sorted(members.items()):
-            path = PurePosixPath(name)
-            folders = list(map(str, path.parents))
-            if name.endswith("/") or _CLUTTER.search(name) or ours & {*folders[:-1]} or environments & {*folders[1:]}:
-                continue
-            if path.is_absolute() or ".." in path.parts or name[1:2] == ":" or stat.S_ISLNK(info.external_attr >> 16):
-                self.notes.append(f"Ignored {name}, which is a link or points outside the zip.")
-            elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise NotImplementedError  # other methods cannot be stopped as they expand
-            else:
-                yield str(path), info.file_size, partial(archive.open, info)
+    @contextlib.contextmanager
+    def _on_disk(self, archive: Archive, member: Member) -> Iterator[IO[bytes]]:
+        """Reading a zip jumps about in it, which is slow inside another."""
+        with archive.open(member) as file:
+            if isinstance(member.source, str):
+                yield file
+                return
+            self._spend(size=member.size * _ZIP_SHARE)
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(file, copy)
+                yield copy
 
-    def _folder_entries(self, root: Path) -> Iterator[Entry]:
-        for folder, subfolders, files in os.walk(root):
-            if folder != str(root) and any(mark in files for mark in _HANDOUT_MARKS):
-                subfolders.clear()
-                continue
-            is_environment = any(mark in files or mark in subfolders for mark in _ENVIRONMENT_MARKS)
-            subfolders[:] = sorted(name for name in subfolders if not is_environment and not _CLUTTER.search(name))
-            for path in (Path(folder, name) for name in sorted(files) if not _CLUTTER.search(name)):
-                name, status = printable(path.relative_to(root).as_posix()), path.lstat()
-                if stat.S_ISREG(status.st_mode):
-                    yield name, status.st_size, partial(io.FileIO, path)
-                else:
-                    self.notes.append(f"Ignored {name}, which is a link or not an ordinary file.")
+    def _spend(self, size: float = 0, files: int = 0) -> None:
+        self._room -= size
+        self._count += files
+        if self._room < 0 or self._count > MAX_FILES:
+            raise self._too_large()
+
+    def _too_large(self) -> Unreadable:
+        return Unreadable(
+            f"The submission is larger than the limit of {points(self._limit_mb)} MB and {MAX_FILES} files. "
+            "Submit only your code, and clear a notebook's outputs."
+        )
 
 
-def _folders_holding(marks: Collection[str], names: Collection[str]) -> set[str]:
-    found = (name.partition(mark)[0] for name in names for mark in marks if f"/{mark}/" in f"/{name}/")
-    return {str(PurePosixPath(folder)) for folder in found}
+def _without_clutter(members: list[Member]) -> list[Member]:
+    by_name = {member.name: member for member in members if len(member.name) < _MAX_NAME}
+    handouts, environments = (
+        {found[1] for found in map(folder.match, by_name) if found} for folder in (_HANDOUT_FOLDER, _ENVIRONMENT_FOLDER)
+    )
+
+    def is_work(name: str) -> bool:
+        *parts, file = name.split("/")
+        folders = list(accumulate((f"{part}/" for part in parts), initial=""))
+        # A student may have made an environment in their own folder, so the files at its top stay.
+        return bool(file) and handouts.isdisjoint(folders) and environments.isdisjoint(folders[:-1])
+
+    return [by_name[name] for name in sorted(by_name) if not CLUTTER.search(name) and is_work(name)]

@@ -1,12 +1,15 @@
 """Finds the student's work among the files that they submitted."""
 
 import codecs
+import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from autograder.grading.archive import Archive, Member, on_disk
 from autograder.grading.bundle import Bundle
 from autograder.grading.files import FileReader, Unreadable
 from autograder.protocol.messages import Cell, Swap
@@ -48,12 +51,23 @@ class _Notebook(msgspec.Struct):  # outputs and metadata are skipped unread
 
 
 def read_submission(path: Path, bundle: Bundle) -> Submission:
-    """Never raises for what a student handed in: that becomes the submission's `problem`."""
-    reader = FileReader(
-        bundle.config.limits.submission_mb, [n for n in bundle.public.provided if not n.endswith(".py")]
-    )
+    """From a file, a folder or a zip. Never raises for what was handed in: that becomes the submission's `problem`."""
+    archive = Archive(path)
     try:
-        reader.read(path)
+        if not path.is_dir():
+            return read_members(archive, [on_disk(path.name.lstrip("."), str(path))], bundle)
+        # A sub-folder that cannot be listed is not the work.
+        return read_members(archive, (m for m in archive.members() if not os.path.isdir(m.source)), bundle)
+    except OSError as error:
+        return Submission(problem=f"{path.name} cannot be read: {error.strerror}.")
+
+
+def read_members(archive: Archive, members: Iterable[Member], bundle: Bundle) -> Submission:
+    """From those of the archive's files that are one student's."""
+    data_files = [name for name in bundle.public.provided if not name.endswith(".py")]
+    reader = FileReader(bundle.config.limits.submission_mb, data_files)
+    try:
+        reader.read(archive, members)
         del reader.notes[5:]
         submission = _choose(reader.files, reader.notes, bundle)
     except Unreadable as problem:

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.classroom import gradescope_yaml
-from autograder.classroom.export import Export, Member
 from autograder.classroom.overrides import Override, read_overrides
 from autograder.classroom.roster import Entry, Person, read_roster
 from autograder.errors import UsageError
+from autograder.grading.archive import Archive, Member
 from autograder.grading.lateness import DAY, moment
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
@@ -23,7 +23,7 @@ WORDS = st.text("abéü字'", min_size=1, max_size=5)
 
 
 def roster(*names):
-    platform, entries = read_roster(Export(Path()), [Member(name, name) for name in names], {"tiny"})
+    platform, entries = read_roster(Archive(Path()), [Member(name, name) for name in names], {"tiny"})
     return platform, {entry.people[0][:2]: [member.name for member in entry.members] for entry in entries}
 
 
@@ -61,7 +61,7 @@ def test_everyone_keeps_their_own_files(pattern, people, wrapper):
 @given(st.lists(st.lists(st.sampled_from(["a", "a.py", "_1_2_", "/", "_assignsubmission_file"])).map("".join)))
 def test_no_file_is_dropped_or_shared(parts):
     members = [Member(name, name) for name in {"first.py", *(f"x{part}".replace("//", "/") for part in parts)}]
-    entries = read_roster(Export(Path()), members, {"tiny"})[1]
+    entries = read_roster(Archive(Path()), members, {"tiny"})[1]
     assert sorted(member.source for entry in entries for member in entry.members) == sorted(m.source for m in members)
     assert len({entry.key for entry in entries}) == len(entries)
 
@@ -76,15 +76,15 @@ def test_a_stray_copy_of_the_stub_does_not_make_the_class_one_student():
 
 def test_no_name_in_a_zip_leads_outside(tiny, tmp_path):
     names = ["../a", "/etc/a", "s/../../a", "s\\..\\..\\a", "C:/a", "s/.//../a", "./s//a"]
-    members = Export(tiny.zip(tmp_path / "a.zip", dict.fromkeys(names, ""))).members([])
-    assert [member.name for member in members if member.is_safe] == ["s/a"]
+    members = Archive(tiny.zip(tmp_path / "a.zip", dict.fromkeys(names, ""))).members()
+    assert [member.name for member in members if not member.flaw] == ["s/a"]
 
 
 def test_accents_survive_a_zip_made_on_a_mac(tmp_path):
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr("Zo??.py", "")
     (tmp_path / "a.zip").write_bytes(data.getvalue().replace(b"??", "ë".encode()))
-    assert [member.name for member in Export(tmp_path / "a.zip").members([])] == ["Zoë.py"]
+    assert [member.name for member in Archive(tmp_path / "a.zip").members()] == ["Zoë.py"]
 
 
 TEXTS = st.text("a0 :-.#'\"\né", max_size=8)
@@ -102,9 +102,9 @@ def test_streamed_yaml_is_what_was_dumped(document):
 def test_histories_are_not_kept_in_memory(tmp_path):
     history = "  :history:\n" + f"  - :output: {'x' * 5000}\n" * 10
     (tmp_path / "submission_metadata.yml").write_text("".join(f"submission_{n}:\n{history}" for n in range(200)))
-    export = Export(tmp_path)
+    export = Archive(tmp_path)
     tracemalloc.start()
-    entries = read_roster(export, export.members([]), set())[1]
+    entries = read_roster(export, list(export.members()), set())[1]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(entries) == 200 and peak < 2**20
@@ -114,7 +114,7 @@ def test_histories_are_not_kept_in_memory(tmp_path):
 def test_broken_metadata_is_named(text, tmp_path):
     (tmp_path / "submission_metadata.yml").write_text(text)
     with pytest.raises(UsageError, match="submission_metadata.yml"):
-        read_roster(Export(tmp_path), Export(tmp_path).members([]), set())
+        read_roster(Archive(tmp_path), list(Archive(tmp_path).members()), set())
 
 
 ZOE = Person("Ünal, Zoë", "007", "zoe@example.edu")

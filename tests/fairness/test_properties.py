@@ -7,6 +7,7 @@ from fairness.small_course import CORRECT, ENERGY, IMPORT, SHIFT, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.grading.archive import Archive, on_disk
 from autograder.grading.files import FileReader, Unreadable
 from autograder.loading.plan import Plan
 from autograder.loading.source import parse
@@ -43,7 +44,7 @@ def read(folder, data):
     (folder / "a.zip").write_bytes(data)
     reader = FileReader(limit_mb=0.001)
     with contextlib.suppress(Unreadable):
-        reader.read(folder / "a.zip")
+        reader.read(Archive(folder), [on_disk("a.zip", str(folder / "a.zip"))])
     assert sum(map(len, reader.files.values())) <= 1100
     assert not any(PurePosixPath(name).is_absolute() or ".." in name.split("/") for name in reader.files)
 
