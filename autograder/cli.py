@@ -185,13 +185,7 @@ def audit(course: Path | None, names: tuple[str, ...], seeds: int, mutate: bool)
             is_sound = False
             continue
         with Grader(bundle) as grader:
-            trials = Audit(assignment, grader, seeds, mutate)
-            with click.progressbar(
-                trials.run(), len(trials.trials), f"Auditing {assignment.name}", file=sys.stderr
-            ) as done:
-                verdicts = [
-                    (trials.trials[number][0], verdict) for number, verdict in sorted(done, key=lambda pair: pair[0])
-                ]
+            verdicts = Audit(assignment, grader, seeds, mutate).run()
         click.echo(printable(audit_report.render(assignment.name, verdicts)))
         is_sound &= not audit_report.has_findings(verdicts)
     sys.exit(not is_sound)

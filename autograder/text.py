@@ -1,5 +1,6 @@
 """Reading text that people saved, and making text that they wrote safe to show."""
 
+import base64
 import json
 import re
 
@@ -21,6 +22,10 @@ def printable(text: str, limit: int = 100_000) -> str:
 def points(value: float) -> str:
     """A score as every report writes it."""
     return f"{value:.6f}".rstrip("0").rstrip(".")
+
+
+def data_uri(content: bytes, media_type: str | None = "image/png") -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def listing(items: list[str] | tuple[str, ...]) -> str:

@@ -1,8 +1,7 @@
 """Grades the grader: tries the checks on solutions whose right score is known."""
 
-import ast
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -16,8 +15,8 @@ from autograder.grading.host import transport_to
 from autograder.grading.pool import JobFailed, cores, run_jobs
 from autograder.grading.result import CheckResult, Result
 from autograder.grading.sandbox import Sandbox
-from autograder.grading.sitting import reach
 from autograder.grading.submission import Submission, read_submission
+from autograder.loading.mentions import mentions_of, reach
 from autograder.packaging.catalogue import Entry, read_catalogue
 from autograder.packaging.course import Assignment
 from autograder.packaging.solution import Solution
@@ -48,30 +47,27 @@ class Audit:
     def __init__(self, assignment: Assignment, grader: Grader, seeds: int, mutate: bool) -> None:
         self._assignment, self._grader, self._bundle = assignment, grader, grader.bundle
         solution = Solution(assignment)
-        self._reference = self._submission(solution.text)
+        self._reference = Submission.of_source(solution.text, self._bundle)
         self._order = list(self._bundle.config.questions)
-        self._mentions = {
-            name: [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
-            for name, node in solution.definitions.items()
-        }
+        self._mentions = mentions_of(grader.reference.steps)
         alternatives = sorted(assignment.private.glob("alternatives/[!._]*"))
-        self.trials: list[Trial] = [(ALTERNATIVES, partial(self._alternative, path)) for path in alternatives]
-        self.trials += [(REFERENCE, partial(self._seed, number)) for number in range(seeds)]
-        self.trials += [(STUB, self._stub), (REPLAY, self._replay)]
-        self.trials += [
+        self._trials: list[Trial] = [(ALTERNATIVES, partial(self._alternative, path)) for path in alternatives]
+        self._trials += [(REFERENCE, partial(self._seed, number)) for number in range(seeds)]
+        self._trials += [(STUB, self._stub), (REPLAY, self._replay)]
+        self._trials += [
             (MISTAKES, partial(self._mistake, entry)) for entry in read_catalogue(solution, self._bundle.config)
         ]
-        self.trials += [(MUTANTS, partial(self._mutant, mutant)) for mutant in (mutants(solution) if mutate else ())]
+        self._trials += [(MUTANTS, partial(self._mutant, mutant)) for mutant in (mutants(solution) if mutate else ())]
 
-    def run(self) -> Iterator[tuple[int, Verdict]]:
-        """Each trial's number and verdict, as they finish."""
-        new_sandbox = partial(Sandbox, self._bundle, confined=False)
-        numbers = range(len(self.trials))
-        for number, done in run_jobs(lambda n, sandbox: self.trials[n][1](sandbox), numbers, new_sandbox, cores()):
-            yield number, Verdict(f"The audit itself failed: {done}") if isinstance(done, JobFailed) else done
-
-    def _submission(self, source: str) -> Submission:
-        return Submission.of_source(f"{self._bundle.config.module}.py", source)
+    def run(self) -> list[tuple[str, Verdict]]:
+        """Each trial's group and verdict."""
+        new_sandbox, numbers = partial(Sandbox, self._bundle, confined=False), range(len(self._trials))
+        title = f"Auditing {self._assignment.name}"
+        done = run_jobs(lambda n, sandbox: self._trials[n][1](sandbox), numbers, new_sandbox, cores(), title)
+        return [
+            (group, Verdict(f"The audit itself failed: {verdict}") if isinstance(verdict, JobFailed) else verdict)
+            for (group, _), verdict in zip(self._trials, done)
+        ]
 
     def _seed(self, number: int, sandbox: Sandbox) -> Verdict:
         checks = [check for check in self._bundle.checks if not (number and check.is_public)]  # those never vary
@@ -80,10 +76,9 @@ class Audit:
         return Verdict("" if result.passed else f"With seed {number}, the reference {_first_loss(result)}", margins)
 
     def _stub(self, sandbox: Sandbox) -> Verdict:
-        assert self._bundle.private
-        result = self._grader.grade(self._submission(self._bundle.private.stub), sandbox)
+        result = self._grader.grade(Submission.of_source(self._bundle.private.stub, self._bundle), sandbox)
         earned = [_name(entry) for entry in result.checks if entry.score]
-        return Verdict(earned and f"The stub earns {points(result.score)} points, in {listing(earned)}." or "")
+        return Verdict(f"The stub earns {points(result.score)} points, in {listing(earned)}." if earned else "")
 
     def _alternative(self, path: Path, sandbox: Sandbox) -> Verdict:
         result = self._grader.grade(read_submission(path, self._bundle), sandbox, path.name)
@@ -152,11 +147,9 @@ class Audit:
             for question in dict.fromkeys(check.question for check in hidden)
             if all(is_fooled(check, case) for check in hidden if check.question == question for case in check.cases)
         ]
-        return Verdict(
-            fooled
-            and f"Replayed answers pass the hidden checks of {listing(fooled)}. Draw their inputs from rng."
-            or ""
-        )
+        if fooled:
+            return Verdict(f"Replayed answers pass the hidden checks of {listing(fooled)}. Draw their inputs from rng.")
+        return Verdict()
 
     def _mutant(self, mutant: Mutant, sandbox: Sandbox) -> Verdict:
         questions = self._bundle.config.questions
@@ -167,15 +160,13 @@ class Audit:
         ]
         # Its own question's checks are the likeliest to end the search early.
         checks = sorted(self._bundle.checks, key=lambda check: check.question not in own)
-        with contextlib.closing(sandbox.host(self._submission(mutant.source))) as host:
+        with contextlib.closing(
+            sandbox.host(Submission.of_source(mutant.source, self._bundle), seconds=_MUTANT_SECONDS)
+        ) as host:
             sandbox.start_clock()
-            for check in (check for check in checks if check.points):
-                for case in check.cases:
-                    transport = lambda request, answer, name: host.exchange(request, answer, _MUTANT_SECONDS)
-                    outcome, _ = self._grader.run_case("", check, case, transport)
-                    host.end_check()
-                    if not outcome.passed:
-                        return Verdict()
+            runs = self._grader.run_alone((check for check in checks if check.points), host)
+            if not all(outcome.passed for _, _, outcome, _ in runs):
+                return Verdict()
         return Verdict(f"{self._bundle.config.module}.py:{mutant.line}, in {mutant.definition}\n{mutant.diff}")
 
 

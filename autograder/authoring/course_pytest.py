@@ -22,7 +22,6 @@ from autograder.grading.reference import Reference
 from autograder.packaging.build import draft
 from autograder.packaging.course import Assignment
 from autograder.packaging.solution import Solution
-from autograder.protocol.messages import Loaded
 from autograder.student.plain_pytest import PlainPytest
 
 
@@ -62,7 +61,7 @@ def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest
     config.pluginmanager._noconftest = False
     config.pluginmanager.register(_Folders(assignment))
     reference = Reference(bundle, str(assignment.reference_file))
-    host = LiveHost(ModuleType(bundle.config.module), Loaded([], {}, []))
+    host = LiveHost(ModuleType(bundle.config.module))
 
     def new_attempt(item: pytest.Function, number: int) -> Attempt:
         is_public = item.path.is_relative_to(assignment.public)

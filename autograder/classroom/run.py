@@ -1,7 +1,5 @@
 """`grade-class`, from start to finish. All that can refuse does so before the first submission is graded."""
 
-import contextlib
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -87,18 +85,13 @@ def _mark_all(
 ) -> tuple[set[str], list[Entry]]:
     """Returns the names in the cache that are in use, and the entries that we failed to grade."""
     cached, failed, graded = set(), [], 0
-    marks = run_jobs(marker.mark, entries, new_sandbox, jobs)
-    with (
-        contextlib.closing(marks),
-        click.progressbar(marks, len(entries), "Grading", show_pos=True, file=sys.stderr) as bar,
-    ):
-        for entry, done in bar:
-            if isinstance(done, JobFailed):
-                marker.fail(entry, done)
-                failed.append(entry)
-            else:
-                cached.add(done[0])
-                graded += done[1]
+    for entry, done in zip(entries, run_jobs(marker.mark, entries, new_sandbox, jobs, "Grading")):
+        if isinstance(done, JobFailed):
+            marker.fail(entry, done)
+            failed.append(entry)
+        else:
+            cached.add(done[0])
+            graded += done[1]
     _say(f"Submissions: {graded} graded, {len(entries) - graded - len(failed)} unchanged, {len(failed)} not graded.")
     return cached, failed
 

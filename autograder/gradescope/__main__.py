@@ -66,9 +66,8 @@ def rehearse(nursery: Nursery) -> None:
         import pyseccomp  # noqa: F401
 
     bundle = Bundle.open(_BUNDLE.resolve())
-    assert bundle.private
     with Grader(bundle) as grader, Sandbox(bundle, confined=False, nursery=nursery) as sandbox:
-        result = grader.grade(Submission.of_source("reference", bundle.private.reference), sandbox)
+        result = grader.grade(Submission.of_source(bundle.private.reference, bundle), sandbox)
     render(lambda ax: ax.plot([0, 1]))
     terminal.show(result)
     sys.exit(not result.passed)

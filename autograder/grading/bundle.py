@@ -81,13 +81,22 @@ class Private(Struct, frozen=True):
 class Bundle:
     root: Path
     public: Public
-    private: Private | None
+    _private: Private | None
 
     @classmethod
     def open(cls, root: Path) -> "Bundle":
         hidden = root / PRIVATE_FILE
         private = msgspec.msgpack.decode(hidden.read_bytes(), type=Private) if hidden.exists() else None
         return cls(root, msgspec.msgpack.decode((root / PUBLIC_FILE).read_bytes(), type=Public), private)
+
+    @property
+    def is_handout(self) -> bool:
+        return self._private is None
+
+    @property
+    def private(self) -> Private:
+        assert self._private, "a handout has no private part"
+        return self._private
 
     @property
     def config(self) -> Config:
@@ -97,12 +106,17 @@ class Bundle:
     def checks(self) -> list[Check]:
         """By question, and in each the public ones first."""
         order = list(self.config.questions)
-        checks = [*self.public.checks, *(self.private.checks if self.private else ())]
+        checks = [*self.public.checks, *(() if self.is_handout else self.private.checks)]
         return sorted(checks, key=lambda check: order.index(check.question))
 
     @cached_property
     def provided_files(self) -> dict[str, bytes]:
         return {name: (self.root / name).read_bytes() for name in self.public.provided if (self.root / name).is_file()}
+
+    @property
+    def graded_names(self) -> list[str]:
+        """What checks use. Until a build has run them, that may be anything."""
+        return self.public.entry_points or self.public.names
 
     def stand_in(self) -> ModuleType:
         """What checks get when they import the assignment's module."""

@@ -1,7 +1,7 @@
 """The one way in which a submission is graded: by check.py, Gradescope, `grade`, `grade-class` and `audit` alike."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 
 from autograder.checks.attempt import Attempt, Transport
@@ -11,7 +11,7 @@ from autograder.checks.proxy.recording import replayer
 from autograder.checks.rng import seed_from
 from autograder.checks.suite import Suite
 from autograder.grading.bundle import Bundle, Check
-from autograder.grading.host import Host
+from autograder.grading.host import Host, transport_to
 from autograder.grading.reference import Reference
 from autograder.grading.result import Result
 from autograder.grading.sandbox import Sandbox
@@ -80,6 +80,14 @@ class Grader:
         )
         attempt = connect(blank_attempt(self.bundle, check, case, student), transport, reference)
         return self.suite.run(case, attempt), attempt
+
+    def run_alone(self, checks: Iterable[Check], host: Host) -> Iterator[tuple[Check, str, Outcome, Attempt]]:
+        """Each case in turn, with no score and no error carried forward."""
+        for check in checks:
+            for case in check.cases:
+                outcome, attempt = self.run_case("", check, case, transport_to(host))
+                host.end_check()
+                yield check, case, outcome, attempt
 
     @cached_property
     def reference(self) -> Reference:

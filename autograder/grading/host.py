@@ -26,7 +26,7 @@ def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = (
     return Program(
         public.config.module,
         submission.cells,
-        public.entry_points or public.names,
+        bundle.graded_names,
         public.libraries,
         submission.folder,
         public.boilerplate,

@@ -14,8 +14,8 @@ from autograder.worker.server import Server
 class LiveHost:
     """A module in this process, with no limits and no isolation."""
 
-    def __init__(self, module: ModuleType, loaded: Loaded) -> None:
-        self.module, self.loaded = module, loaded
+    def __init__(self, module: ModuleType, loaded: Loaded | None = None) -> None:
+        self.module, self.loaded = module, loaded or Loaded()
         self.last_error: BaseException | None = None  # with its traceback, for a debugger
         self.end_check()
 

@@ -1,4 +1,7 @@
-"""Spreads grading over the cores. The checks are collected once, and each fork keeps a sandbox of its own."""
+"""Spreads grading over the cores. The checks are collected once, and each fork keeps a sandbox of its own.
+
+The standard library's pools lose every job under way when one process dies, and outlive a killed parent.
+"""
 
 import contextlib
 import gc
@@ -6,14 +9,19 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
+
+import click
 
 from autograder.grading.sandbox import Sandbox
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+Work = Callable[[int, Sandbox], Any]  # from a job's number to its result
+Finished = Generator[tuple[int, Any], None, None]  # those, as they come in
 
 
 class JobFailed(Exception):
@@ -25,92 +33,86 @@ def cores() -> int:
 
 
 def run_jobs(
-    work: Callable[[Job, Sandbox], Done], jobs: Iterable[Job], new_sandbox: Callable[[], Sandbox], processes: int
-) -> Generator[tuple[Job, Done | JobFailed], None, None]:
-    """Yield each job with what `work` made of it, as they finish. Only an error from `new_sandbox` stops the run."""
-    if not hasattr(os, "fork"):
-        with new_sandbox() as sandbox:
-            yield from ((job, _attempt(work, job, sandbox)) for job in jobs)
-        return
-    busy: dict[Any, Job] = {}
-    forks: dict[Any, Any] = {}
+    work: Callable[[Job, Sandbox], Done],
+    jobs: Sequence[Job],
+    new_sandbox: Callable[[], Sandbox],
+    processes: int,
+    title: str,
+) -> list[Done | JobFailed]:
+    """What `work` makes of each job, with a progress bar meanwhile."""
+
+    def attempt(number: int, sandbox: Sandbox) -> Done | JobFailed:
+        try:
+            return work(jobs[number], sandbox)
+        except Exception as error:
+            return JobFailed(repr(error))
+
+    spread = partial(_in_forks, processes=processes) if hasattr(os, "fork") else _in_turn
+    with (
+        contextlib.closing(spread(attempt, len(jobs), new_sandbox)) as finished,
+        click.progressbar(finished, len(jobs), title, show_pos=True, file=sys.stderr) as bar,
+    ):
+        results = dict(bar)
+    return [results[number] for number in range(len(jobs))]
+
+
+def _in_turn(work: Work, count: int, new_sandbox: Callable[[], Sandbox]) -> Finished:
+    with new_sandbox() as sandbox:
+        yield from ((number, work(number, sandbox)) for number in range(count))
+
+
+def _in_forks(work: Work, count: int, new_sandbox: Callable[[], Sandbox], processes: int) -> Finished:
+    waiting = list(reversed(range(count)))
+    busy: dict[Any, tuple[Any, int | None, int]] = {}  # by pipe: the fork, its core and its job
     # A fork and its worker only ever wait for each other, which is quickest on one core. With cores to spare, the
     # scheduler should stay free to find an idle one.
-    pinnable = os.sched_getaffinity(0) if sys.platform == "linux" and processes == cores() else set()
-    cores_of: dict[Any, int | None] = {}
+    pinned = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" and processes == cores() else []
     gc.freeze()  # a collection in a fork would copy every page
 
-    def start() -> Any:
+    def start(core: int | None) -> None:
         ours, theirs = multiprocessing.Pipe()
-        cores_of[ours] = next((core for core in pinnable if core not in cores_of.values()), None)
-        arguments = (theirs, [ours, *forks], work, new_sandbox, cores_of[ours])
-        forks[ours] = multiprocessing.get_context("fork").Process(target=_serve, args=arguments)
-        forks[ours].start()
+        arguments = (theirs, [ours, *busy], work, new_sandbox, core)
+        (fork := multiprocessing.get_context("fork").Process(target=_serve, args=arguments)).start()
         theirs.close()
-        return ours
+        assign(ours, fork, core)
 
-    def retire(pipe: Any) -> None:
-        pipe.close()
-        forks.pop(pipe).join()
-        del cores_of[pipe]
-
-    def collect() -> tuple[Any, Job, Done | JobFailed]:
-        pipe: Any = wait(list(busy))[0]
-        job = busy.pop(pipe)
-        try:
-            is_fatal, done = pipe.recv()
-        except (EOFError, OSError):
-            is_fatal, done = False, JobFailed("the grading process died")
-        if is_fatal:
-            raise done
-        if isinstance(done, JobFailed):  # its sandbox may be in any state
-            retire(pipe)
-            pipe = None
-        return pipe, job, done
+    def assign(pipe: Connection, fork: Any, core: int | None) -> None:
+        busy[pipe] = fork, core, waiting[-1]
+        with contextlib.suppress(OSError):  # its death shows when its result is read
+            pipe.send(waiting.pop())
 
     try:
-        for job in jobs:
-            finished = collect() if len(busy) >= processes else None
-            pipe = (finished and finished[0]) or start()
-            with contextlib.suppress(OSError):  # `collect` will find out why
-                pipe.send(job)
-            busy[pipe] = job
-            if finished:
-                yield finished[1:]
+        for index in range(min(processes, count)):
+            start(pinned[index] if pinned else None)
         while busy:
-            yield collect()[1:]
+            pipe: Any = wait(list(busy))[0]
+            try:
+                result = pipe.recv()
+            except (EOFError, OSError):
+                result = JobFailed("the grading process died")
+            fork, core, number = busy.pop(pipe)
+            if waiting and not isinstance(result, JobFailed):  # or else its sandbox may be in any state
+                assign(pipe, fork, core)
+            else:
+                pipe.close()
+                fork.join()
+                if waiting:
+                    start(core)
+            yield number, result
     finally:
-        for pipe in busy:
-            forks[pipe].terminate()
-        for pipe in list(forks):
-            retire(pipe)
+        for fork, _, _ in busy.values():
+            fork.terminate()
+            fork.join()
 
 
 def _serve(
-    pipe: Connection,
-    inherited: list[Any],
-    work: Callable[[Job, Sandbox], Done],
-    new_sandbox: Callable[[], Sandbox],
-    core: int | None,
+    pipe: Connection, inherited: list[Any], work: Work, new_sandbox: Callable[[], Sandbox], core: int | None
 ) -> None:
     if core is not None:
         os.sched_setaffinity(0, {core})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for other in inherited:
         other.close()  # so that the parent's death reads as the end of the pipe
-    try:
-        sandbox = new_sandbox()
-    except Exception as error:
-        pipe.recv()
-        pipe.send((True, error))
-        return
-    with sandbox, contextlib.suppress(EOFError, OSError):
+    with new_sandbox() as sandbox, contextlib.suppress(EOFError, OSError):
         while True:
-            pipe.send((False, _attempt(work, pipe.recv(), sandbox)))
-
-
-def _attempt(work: Callable[[Job, Sandbox], Done], job: Job, sandbox: Sandbox) -> Done | JobFailed:
-    try:
-        return work(job, sandbox)
-    except Exception as error:
-        return JobFailed(repr(error))
+            pipe.send(work(pipe.recv(), sandbox))

@@ -18,12 +18,10 @@ class Reference:
     """With a `path`, a debugger can show its source, and `breakpoint()` works in it."""
 
     def __init__(self, bundle: Bundle, path: str = "") -> None:
-        assert bundle.private
         self._name = bundle.config.module
         cell = Cell(path or f"{self._name}.py", bundle.private.reference)
         self._file = str(bundle.root / f"{self._name}.py")  # beside data/
-        wanted = bundle.public.entry_points or bundle.public.names
-        self._steps = Plan(((node, cell.place) for node in parse(cell, [])), wanted).steps
+        self.steps = Plan(((node, cell.place) for node in parse(cell, [])), bundle.graded_names).steps
         self._builtins = student_builtins(bundle.public.libraries, str(bundle.root), interactive=bool(path))
 
     def load(self, swap: Swap | None = None) -> ModuleType:
@@ -33,7 +31,7 @@ class Reference:
         outer = sys.modules.get(self._name)
         sys.modules[self._name] = module
         try:
-            for step in self._steps:
+            for step in self.steps:
                 exec(step.code, vars(module))
             if swap:
                 swapper = Swapper(swap)

@@ -49,7 +49,7 @@ def score(bundle: Bundle, runs: list[Run], notes: list[str], blocked: list[str],
 def _result(bundle: Bundle, entries: list[CheckResult], **details: object) -> Result:
     graded = {entry.check.question for entry in entries}
     questions = {name: question.title or name for name, question in bundle.config.questions.items() if name in graded}
-    ungraded = 0 if bundle.private else total(bundle.public.hidden_points.get(name, 0) for name in questions)
+    ungraded = total(bundle.public.hidden_points.get(name, 0) for name in questions) if bundle.is_handout else 0
     return Result(bundle.config.title, questions, entries, ungraded_points=ungraded, **details)  # type: ignore[arg-type]
 
 

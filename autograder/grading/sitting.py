@@ -10,6 +10,7 @@ from autograder.checks.attempt import Attempt, Call, Transport
 from autograder.checks.outcome import Outcome
 from autograder.grading.bundle import VISIBILITIES, Bundle, Check
 from autograder.grading.host import Host
+from autograder.loading.mentions import reach
 from autograder.protocol.channel import Answer, Frame
 from autograder.protocol.messages import Loaded, Swap
 from autograder.text import points
@@ -44,7 +45,7 @@ class Sitting:
         deadline: float,
     ) -> None:
         self.runs: list[Run] = []
-        self.loaded = Loaded([], {}, [])
+        self.loaded = Loaded()
         self._bundle, self._run_case, self._new_host, self._deadline = bundle, run_case, new_host, deadline
         self._timeouts: Timeouts = Counter()
         self._reach: dict[str, set[str]] = {}
@@ -114,7 +115,7 @@ class Sitting:
                 reached = set().union(*(self.reach(name) for name in run.attempt.names_used))
                 run.waits_for = [earlier for earlier in failed if self._defines[earlier] & reached]
             mine = [run for run in mine if run.check.points and (run.waits_for or run.outcome.status != "timeout")]
-            if mine and self._bundle.private:
+            if mine and not self._bundle.is_handout:
                 own_host.close()
                 self._rerun(mine, failed)
             is_failed = any(run.check.question == question and run.credit < 1 for run in self.runs)
@@ -123,7 +124,6 @@ class Sitting:
 
     def _rerun(self, runs: list[Run], failed: list[str]) -> None:
         """This worker holds solution code, so it is thrown away and nothing but the credit leaves it."""
-        assert self._bundle.private
         host = self._new_host([self._bundle.private.corrections[question] for question in failed])
         timeouts: Timeouts = Counter()  # the corrections may have cured any hang so far
         try:
@@ -144,13 +144,3 @@ class Sitting:
         if name not in self._reach:
             self._reach[name] = reach(name, self.loaded.mentions)
         return self._reach[name]
-
-
-def reach(name: str, mentions: dict[str, list[str]]) -> set[str]:
-    """`name`, and the names that its code mentions, directly or not."""
-    found, pending = {name}, [name]
-    while pending:
-        new = set(mentions.get(pending.pop(), ())) - found
-        found |= new
-        pending += new
-    return found

@@ -37,8 +37,8 @@ class Submission:
     swaps: list[Swap] = field(default_factory=list)
 
     @classmethod
-    def of_source(cls, name: str, source: str) -> "Submission":
-        return cls([Cell(name, source)])
+    def of_source(cls, source: str, bundle: Bundle) -> "Submission":
+        return cls([Cell(f"{bundle.config.module}.py", source)])
 
 
 class _NotebookCell(msgspec.Struct):

@@ -8,12 +8,13 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 
 from autograder.loading.environment import is_inside, student_builtins
+from autograder.loading.mentions import mentions_of
 from autograder.loading.plan import Plan
 from autograder.loading.source import parse
-from autograder.loading.steps import Step, names_in
+from autograder.loading.steps import Step
 from autograder.loading.swap import Swapper
 from autograder.loading.tracebacks import STUDENT_MARK, describe
 from autograder.protocol.messages import Cell, Loaded, Program
@@ -53,8 +54,7 @@ class Loader:
             if swapper.error:
                 self._notes.append(f"A definition could not be swapped in: {swapper.error!r}")
         self._announce = lambda place: None
-        mentions = {name: list(names) for name, names in self._mentions.items()}
-        return module, Loaded(self._notes[:_MAX_NOTES], mentions)
+        return module, Loaded(self._notes[:_MAX_NOTES], self._mentions)
 
     def _finder(self, path: str) -> importlib.machinery.FileFinder:
         """Has the student's helper modules loaded as tolerantly as the main one."""
@@ -76,8 +76,9 @@ class Loader:
             linecache.cache[cell.place] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.place)
         statements = ((node, cell.place) for cell in cells for node in parse(cell, self._notes))
         plan = Plan(statements, wanted, self._program.entry_points)
-        for step in plan.steps:
-            self._record_mentions(step)
+        self._wanted.update(*(step.mentions for step in plan.steps))
+        for name, names in mentions_of(plan.steps).items():
+            self._mentions.setdefault(name, set()).update(names)
         defined: set[str] = set()
         functions: dict[str, tuple[object, str]] = {}  # each name's last function, and where it was next assigned
         for step in plan.steps:
@@ -117,21 +118,6 @@ class Loader:
     def _is_called(self, name: str, plan: Plan) -> bool:
         calls = (node for step in plan.steps if step.is_definition for node in step.nodes if isinstance(node, ast.Call))
         return name in self._program.entry_points or any(getattr(call.func, "id", "") == name for call in calls)
-
-    def _record_mentions(self, step: Step) -> None:
-        self._wanted |= step.mentions
-        mentions = step.mentions
-        if isinstance(step.node, ast.ClassDef):
-            # Using a class reaches its constructor and operators. Other methods are reached by their own names.
-            parts = [Step(node, step.place) for node in step.node.body]
-            mentions = {node.id for base in step.node.bases for node in ast.walk(base) if isinstance(node, ast.Name)}
-            for body in (c for c in step.code.co_consts if isinstance(c, CodeType)):
-                for method in (c for c in body.co_consts if isinstance(c, CodeType)):
-                    self._mentions.setdefault(method.co_name, set()).update(names_in(method))
-                    mentions |= {method.co_name, *names_in(method)} if method.co_name.startswith("__") else set()
-            mentions = mentions.union(*(part.mentions for part in parts if not part.is_definition))
-        for name in step.binds:
-            self._mentions.setdefault(name, set()).update(mentions)
 
     def _is_boilerplate(self, step: Step, body: bool = False) -> bool:
         """Whether the statement's first line, or with `body` all of an unfinished definition, is the handout's."""

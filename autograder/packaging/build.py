@@ -31,7 +31,6 @@ def build(assignment: Assignment, root: Path) -> None:
     solution = Solution(assignment)
     refuse_leaks(solution)
     bundle = draft(solution, root)
-    assert bundle.private
     mistakes = catalogue.read_catalogue(solution, bundle.config)
     locator = Locator(assignment, root)
     with Sandbox(bundle, confined=False) as sandbox, _open_grader(bundle) as grader:

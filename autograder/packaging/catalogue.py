@@ -8,14 +8,13 @@ from typing import Any
 from autograder.grading.bundle import Mistake
 from autograder.grading.config import Config
 from autograder.grading.grader import Grader
-from autograder.grading.host import transport_to
 from autograder.grading.live import LiveHost
 from autograder.loading.steps import DEFINITIONS
 from autograder.packaging.course import Assignment
 from autograder.packaging.solution import Solution, parse_file
 from autograder.packaging.swaps import Statements
 from autograder.packaging.time_limit import time_limit
-from autograder.protocol.messages import Loaded, Swap
+from autograder.protocol.messages import Swap
 
 
 @dataclass(frozen=True)
@@ -80,21 +79,19 @@ def _question_of(definition: str, config: Config) -> str | None:
 
 def record(entry: Entry, grader: Grader, assignment: Assignment) -> Mistake:
     """Mistakes are the course's own code, so they run in this process, which is many times faster than a worker."""
+    path, bundle = assignment.private / "mistakes.py", grader.bundle
     try:
-        module = grader.reference.load(entry.swap)
+        host = LiveHost(grader.reference.load(entry.swap))
     except Exception as error:
         message = f"{entry.id} cannot be swapped into the reference: {type(error).__name__}: {error}"
-        raise assignment.error(assignment.private / "mistakes.py", entry.line, message) from None
-    host, failures, questions = LiveHost(module, Loaded([], {}, [])), {}, []
-    for check in grader.bundle.public.checks:
-        for case in check.cases if entry.question in (None, check.question) else ():
-            with time_limit(grader.bundle.config.limits.check_seconds):
-                outcome, _ = grader.run_case("", check, case, transport_to(host))
-            host.end_check()
-            if isinstance(outcome.error, NameError) and not isinstance(outcome.error, UnboundLocalError):
-                message = f"{entry.id} raises NameError: {outcome.error}. Import or define that name in this file."
-                raise assignment.error(assignment.private / "mistakes.py", entry.line, message)
-            if outcome.behaviour:
-                failures[case] = outcome.behaviour
-                questions.append(check.question)
-    return Mistake(entry.id, entry.question or next(iter(questions), ""), entry.hint, failures)
+        raise assignment.error(path, entry.line, message) from None
+    failures, question = {}, entry.question
+    for check in (check for check in bundle.public.checks if entry.question in (None, check.question)):
+        with time_limit(bundle.config.limits.check_seconds * len(check.cases)):
+            for _, case, outcome, _ in grader.run_alone([check], host):
+                if isinstance(outcome.error, NameError) and not isinstance(outcome.error, UnboundLocalError):
+                    message = f"{entry.id} raises NameError: {outcome.error}. Import or define that name in this file."
+                    raise assignment.error(path, entry.line, message)
+                if outcome.behaviour:
+                    failures[case], question = outcome.behaviour, question or check.question
+    return Mistake(entry.id, question or "", entry.hint, failures)

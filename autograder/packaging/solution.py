@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.loading.steps import DEFINITIONS
+from autograder.loading.steps import DEFINITIONS, bound_by
 from autograder.packaging.course import Assignment, read_text
 
 MARKER = re.compile(r"^(\s*)(?:#|###) ?(BEGIN|END) SOLUTION\s*$")
@@ -38,9 +38,9 @@ def parse_file(assignment: Assignment, path: Path) -> ast.Module:
 def bound_names(statement: ast.stmt) -> list[str]:
     if isinstance(statement, DEFINITIONS):
         return [statement.name]
-    nodes = list(ast.walk(statement))
-    names = [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
-    return names + [node.asname or node.name.partition(".")[0] for node in nodes if isinstance(node, ast.alias)]
+    return [
+        name for node in ast.walk(statement) if isinstance(node, (ast.Name, ast.alias)) and (name := bound_by(node))
+    ]
 
 
 class Solution:

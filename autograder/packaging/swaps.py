@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 
 from autograder.grading.config import Config
 from autograder.loading.plan import is_main_guard
-from autograder.packaging.solution import Solution, bound_names
+from autograder.loading.steps import Step
+from autograder.packaging.solution import Solution
 from autograder.protocol.messages import Swap
 
 
@@ -17,7 +18,7 @@ class Statements:
         self._binding: dict[str, list[ast.stmt]] = {}
         for statement in tree.body:
             if not is_main_guard(statement) and getattr(statement, "module", "") != "__future__":
-                for name in {*bound_names(statement), *_assigned_into(statement)}:
+                for name in Step(statement, "").binds:
                     self._binding.setdefault(name, []).append(statement)
 
     def needed_by(self, roots: Iterable[ast.stmt], without: Collection[str] = ()) -> list[str]:
@@ -71,10 +72,3 @@ def _with_helpers(solution: Solution, methods: list[str], graded: set[str]) -> l
             if helper in solution.definitions and helper not in graded and helper not in found:
                 found.append(helper)
     return found
-
-
-def _assigned_into(statement: ast.stmt) -> list[str]:
-    targets = statement.targets if isinstance(statement, ast.Assign) else []
-    return [
-        t.value.id for t in targets if isinstance(t, (ast.Attribute, ast.Subscript)) and isinstance(t.value, ast.Name)
-    ]

@@ -49,11 +49,10 @@ def try_reference(
 ) -> tuple[list[Check], dict[str, Recording]]:
     """Require full marks. Returns the checks, now knowing what they use, and the public cases' recordings."""
     bundle, recordings, tried = grader.bundle, {}, []
-    assert bundle.private
     comparisons = {
         copy: boundary.distinguished(parse_file(locator.assignment, path)) for copy, path in locator.originals.items()
     }
-    host = sandbox.host(Submission.of_source(f"{bundle.config.module}.py", bundle.private.reference))
+    host = sandbox.host(Submission.of_source(bundle.private.reference, bundle))
     try:
         for check in checks:
             attempts = []
@@ -133,8 +132,7 @@ def _nudged(transport: Transport) -> Transport:
 
 def try_stub(grader: Grader, sandbox: Sandbox, locator: Locator) -> None:
     bundle = grader.bundle
-    assert bundle.private
-    result = grader.grade(Submission.of_source(f"{bundle.config.module}.py", bundle.private.stub), sandbox)
+    result = grader.grade(Submission.of_source(bundle.private.stub, bundle), sandbox)
     for question in result.questions:
         earned, possible = result.question_score(question)
         if earned == possible > 0:

@@ -1,11 +1,11 @@
 """The write-up as one page that needs no network: pictures inlined, and maths as MathML."""
 
-import base64
 import mimetypes
 import re
 from typing import Any
 
 from autograder.packaging.course import Assignment, read_text
+from autograder.text import data_uri
 
 _IMAGE = re.compile(r"(!\[[^\]]*\]\(|<img[^>]*?src=\")(?!\w+:)([^)\s\"]+)")
 
@@ -20,8 +20,7 @@ def markdown(assignment: Assignment) -> str:
         if not picture:
             line = text.count("\n", 0, found.start()) + 1
             raise assignment.error(path, line, f"there is no picture {found[2]} in the assignment's folder.")
-        content = base64.b64encode(picture.read_bytes()).decode()
-        return f"{found[1]}data:{mimetypes.guess_type(picture)[0]};base64,{content}"
+        return found[1] + data_uri(picture.read_bytes(), mimetypes.guess_type(picture)[0])
 
     return _IMAGE.sub(inline, text)
 

@@ -21,7 +21,6 @@ _DEADLINE_SLACK = 60  # seconds for starting up and reporting
 def outputs(assignment: Assignment, folder: Path) -> dict[Path, bytes]:
     """Everything that `build` writes for an assignment: its zips in `folder`, and its stub if that is out of date."""
     bundle = built(assignment)
-    assert bundle.private
     files = {folder / "handout.zip": _handout(assignment, bundle), folder / "gradescope.zip": _gradescope(bundle)}
     if not assignment.stub_file.is_file() or read_text(assignment.stub_file) != bundle.private.stub:
         from autograder.packaging.leaks import refuse_solved_stub
@@ -33,7 +32,6 @@ def outputs(assignment: Assignment, folder: Path) -> dict[Path, bytes]:
 
 
 def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
-    assert bundle.private
     module, stub = bundle.config.module, bundle.private.stub
     files = {name: path.read_bytes() for name, path in assignment.published_files.items()}
     files |= _runtime(("student/", "pytest_plugin"), _NOT_FOR_STUDENTS) | _templates("handout", bundle)
@@ -58,7 +56,6 @@ def _runtime(entry_points: tuple[str, ...], left_out: tuple[str, ...]) -> dict[s
 
 
 def _templates(folder: str, bundle: Bundle) -> dict[str, bytes]:
-    assert bundle.private
     deadline = str(int(bundle.config.limits.submission_seconds) + _DEADLINE_SLACK).encode()
     files = {
         name: path.read_bytes().replace(b"\r\n", b"\n").replace(b"@DEADLINE@", deadline)

@@ -32,7 +32,7 @@ class Program(Struct, frozen=True):
 
 class Loaded(Struct, frozen=True):
     notes: list[str] = []
-    mentions: dict[str, list[str]] = {}  # each name defined -> the names in its code
+    mentions: dict[str, set[str]] = {}  # each name defined -> the names in its code
     blocked: list[str] = []  # what confinement stopped meanwhile
 
 

@@ -1,6 +1,5 @@
 """The report as a self-contained page that is safe to send to the student."""
 
-import base64
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from autograder.grading.result import Result
 from autograder.reports.causes import causes, explanation, headline, question_remark, visible_part
-from autograder.text import points
+from autograder.text import data_uri, points
 
 
 @cache
@@ -21,9 +20,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(
-        points=points, png=lambda data: f"data:image/png;base64,{base64.b64encode(data).decode()}"
-    )
+    environment.filters.update(points=points, png=data_uri)
     environment.globals.update(explanation=explanation, headline=headline, question_remark=question_remark)
     return environment
 

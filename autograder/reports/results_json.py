@@ -1,6 +1,5 @@
 """The report as Gradescope's results.json."""
 
-import base64
 import html
 from typing import Any
 
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from autograder.grading.result import CheckResult, Result
 from autograder.reports import terminal
 from autograder.reports.causes import causes, correct, explanation, visible_part
-from autograder.text import points
+from autograder.text import data_uri, points
 
 _MAX_OUTPUT = 95_000  # Gradescope cuts the middle out of anything over 100,000 characters, which would break an image
 
@@ -52,7 +51,7 @@ def _test(entry: CheckResult, result: Result, told_in: CheckResult | None) -> di
     if entry.figures:
         page = f"<pre>{html.escape(text)}</pre>" if text else ""
         for figure in entry.figures:
-            image = f'<img alt="Figure" src="data:image/png;base64,{base64.b64encode(figure).decode()}">'
+            image = f'<img alt="Figure" src="{data_uri(figure)}">'
             page += image if len(page) + len(image) < _MAX_OUTPUT else ""
         test.update(output=page, output_format="html")
     if check.number is not None:

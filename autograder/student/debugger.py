@@ -5,7 +5,6 @@ import pdb
 from autograder.checks.failure import StudentError
 from autograder.grading.bundle import Check
 from autograder.grading.grader import Grader
-from autograder.grading.host import transport_to
 from autograder.grading.live import load_live
 from autograder.grading.submission import Submission
 
@@ -14,22 +13,19 @@ def debug_first_failure(grader: Grader, submission: Submission, checks: list[Che
     """Run the checks in this process, where `breakpoint()` works. Returns whether all of them passed."""
     grader.suite.captures_output = False
     host = load_live(submission, grader.bundle)
-    for check in checks:
-        for case in check.cases:
-            outcome, attempt = grader.run_case("", check, case, transport_to(host))
-            host.end_check()
-            if outcome.passed:
-                continue
-            print(f"{check.title} ({check.question})\n  {outcome.message}\n")
-            call = attempt.last_call
-            if isinstance(outcome.error, StudentError) and host.last_error:
-                print("You are where the exception was raised. p NAME prints a value, and q quits.")
-                pdb.post_mortem(host.last_error.__traceback__)
-            elif callable(function := getattr(host.module, call.name, None)) and not isinstance(function, type):
-                print(f"Calling {call.name} again as the check did. n runs a line, p NAME prints a value, and q quits.")
-                pdb.runcall(function, *call.arguments, **call.keywords)
-            else:
-                print(f"Put breakpoint() in {call.name or 'your code'} and run this again to step through it.")
-            return False
+    for check, _, outcome, attempt in grader.run_alone(checks, host):
+        if outcome.passed:
+            continue
+        print(f"{check.title} ({check.question})\n  {outcome.message}\n")
+        call = attempt.last_call
+        if isinstance(outcome.error, StudentError) and host.last_error:
+            print("You are where the exception was raised. p NAME prints a value, and q quits.")
+            pdb.post_mortem(host.last_error.__traceback__)
+        elif callable(function := getattr(host.module, call.name, None)) and not isinstance(function, type):
+            print(f"Calling {call.name} again as the check did. n runs a line, p NAME prints a value, and q quits.")
+            pdb.runcall(function, *call.arguments, **call.keywords)
+        else:
+            print(f"Put breakpoint() in {call.name or 'your code'} and run this again to step through it.")
+        return False
     print("All of these checks pass, so there is nothing to debug.")
     return True

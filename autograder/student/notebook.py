@@ -10,6 +10,7 @@ from IPython.display import Image, display
 from autograder.grading.bundle import Bundle
 from autograder.grading.grader import Grader
 from autograder.grading.live import LiveHost
+from autograder.loading.mentions import Mentions
 from autograder.loading.steps import names_in
 from autograder.loading.tracebacks import STUDENT_MARK
 from autograder.protocol.messages import Loaded
@@ -23,7 +24,7 @@ def check(*questions: str) -> None:
     """Run the public checks of these questions, or of all, on the functions as they are defined now."""
     module, bundle = sys.modules["__main__"], Bundle.open(_HANDOUT)
     vars(module)[STUDENT_MARK] = "your notebook"
-    host = LiveHost(module, Loaded([], _mentions(module), []))
+    host = LiveHost(module, Loaded(mentions=_mentions(module)))
     with Grader(bundle) as grader:
         result = grade_questions(
             bundle,
@@ -35,11 +36,11 @@ def check(*questions: str) -> None:
         display(Image(figure))
 
 
-def _mentions(module: ModuleType) -> dict[str, list[str]]:
+def _mentions(module: ModuleType) -> Mentions:
     mentions = {}
     for name, value in list(vars(module).items()):
         is_own_class = isinstance(value, type) and value.__module__ == module.__name__
         members = vars(value).values() if is_own_class else [value]
         functions = filter(inspect.isfunction, map(inspect.unwrap, filter(inspect.isfunction, members)))
-        mentions[name] = [found for function in functions for found in names_in(function.__code__)]
+        mentions[name] = {found for function in functions for found in names_in(function.__code__)}
     return mentions

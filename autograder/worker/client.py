@@ -41,7 +41,7 @@ class Worker:
     def __init__(
         self, nursery: Nursery, watchdog: Watchdog, program: Program, files: Mapping[str, bytes], seconds: float
     ) -> None:
-        self.loaded = Loaded([], {}, [])
+        self.loaded = Loaded()
         self._nursery, self._watchdog, self._program, self._files = nursery, watchdog, program, files
         self._seconds = seconds
         self._channel: Channel | None = None

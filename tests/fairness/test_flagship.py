@@ -71,7 +71,7 @@ def test_a_hanging_sigmoid_costs_once():
     bundle = built(Assignment(REPOSITORY, "neural-net"))
     public = replace(bundle.public, config=replace(bundle.config, limits=Limits(check_seconds=2)))
     bundle = Bundle(bundle.root, public, bundle.private)
-    hanging = Submission.of_source("neural_net.py", replaced(REFERENCE, SIGMOID, "import time; time.sleep(1000)"))
+    hanging = Submission.of_source(replaced(REFERENCE, SIGMOID, "import time; time.sleep(1000)"), bundle)
     with Grader(bundle) as grader, Sandbox(bundle, confined=True) as sandbox:
         result = grader.grade(hanging, sandbox)
     assert result.score == 90 + result.question_score("sigmoid")[0] < 100
