@@ -66,3 +66,18 @@ def random_orders(rng, epochs, N):
 def different_sizes(rng, count, smallest=3, largest=9):
     """Sizes for test inputs, no two alike, so that a transpose or a wrong axis shows."""
     return [int(size) + smallest for size in rng.permutation(largest - smallest + 1)[:count]]
+
+
+def param_shapes(D, M, K):
+    """Of a network with D inputs, M hidden units and K classes."""
+    return {"W1": (D, M), "b1": (M,), "W2": (M, K), "b2": (K,)}
+
+
+def random_params(rng, D, M, K):
+    """Parameters with non-zero biases, so that a forgotten bias shows."""
+    return {name: rng.normal(size=shape) for name, shape in param_shapes(D, M, K).items()}
+
+
+def random_problem(rng, N, D, M, K):
+    """Return params, X and y."""
+    return random_params(rng, D, M, K), rng.normal(size=(N, D)), rng.integers(0, K, size=N)

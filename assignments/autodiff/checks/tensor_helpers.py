@@ -5,6 +5,7 @@ from functools import partial
 
 import course_data
 import numpy as np
+from course_data import param_shapes
 
 from autograder import assert_close, assert_gradient, assert_unchanged, require
 
@@ -117,18 +118,8 @@ def assert_like_reference(student, reference, loss, arrays):
         assert_close(found[name], expected[name], name=name)
 
 
-def network_shapes(D, M, K):
-    return {"W1": (D, M), "b1": (M,), "W2": (M, K), "b2": (K,)}
-
-
-def random_problem(rng, N, D, M, K):
-    """Return params, X and y. The biases are not zero, so that a forgotten one shows."""
-    params = {name: rng.normal(size=shape) for name, shape in network_shapes(D, M, K).items()}
-    return params, rng.normal(size=(N, D)), rng.integers(0, K, size=N)
-
-
 def assert_digits_network(params):
-    keys = list(network_shapes(0, 0, 0))
+    keys = list(param_shapes(0, 0, 0))
     require(isinstance(params, dict) and set(params) == set(keys), f"Expected a dict with the keys {keys}.")
-    for name, shape in network_shapes(64, np.size(params["b1"]), 10).items():
+    for name, shape in param_shapes(64, np.size(params["b1"]), 10).items():
         assert_shape(params[name], shape, f"params[{name!r}]")

@@ -1,8 +1,8 @@
 from copy import deepcopy
 
-from course_data import load_digits, shuffle_pixels_and_classes
+from course_data import load_digits, random_problem, shuffle_pixels_and_classes
 from gradescope_utils.autograder_utils.decorators import weight
-from tensor_helpers import DIGITS_TARGET, assert_digits_network, random_problem
+from tensor_helpers import DIGITS_TARGET, assert_digits_network
 
 from autograder import assert_accuracy, assert_close, assert_unchanged, unpack
 

@@ -1,6 +1,7 @@
 import numpy as np
+from course_data import random_problem
 from gradescope_utils.autograder_utils.decorators import weight
-from tensor_helpers import assert_like_reference, random_problem
+from tensor_helpers import assert_like_reference
 
 from autograder import assert_close, assert_unchanged, unpack
 

@@ -3,24 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
+from course_data import param_shapes
 
 from autograder import assert_at_least, assert_at_most, assert_close, require
 
 DIGITS_TARGET = 0.92
-
-
-def param_shapes(D, M, K):
-    return {"W1": (D, M), "b1": (M,), "W2": (M, K), "b2": (K,)}
-
-
-def random_params(rng, D, M, K):
-    """Parameters with non-zero biases, so that a forgotten bias shows."""
-    return {name: rng.normal(size=shape) for name, shape in param_shapes(D, M, K).items()}
-
-
-def random_problem(rng, N, D, M, K):
-    """Return params, X and y."""
-    return random_params(rng, D, M, K), rng.normal(size=(N, D)), rng.integers(0, K, size=N)
 
 
 def describe(value):

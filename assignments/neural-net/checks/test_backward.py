@@ -1,8 +1,9 @@
 from copy import deepcopy
 
 import pytest
+from course_data import random_problem
 from gradescope_utils.autograder_utils.decorators import weight
-from network_helpers import as_arrays, random_problem
+from network_helpers import as_arrays
 
 from autograder import assert_close, assert_gradient, assert_unchanged, unpack
 

@@ -1,3 +1,4 @@
+from course_data import random_problem
 from gradescope_utils.autograder_utils.decorators import weight
 from network_helpers import (
     as_arrays,
@@ -5,7 +6,6 @@ from network_helpers import (
     assert_initial_weights,
     assert_shapes,
     assert_zero_biases,
-    random_problem,
 )
 
 from autograder import assert_close, assert_unchanged

@@ -2,9 +2,8 @@ from copy import deepcopy
 
 import numpy as np
 import pytest
-from course_data import random_orders
+from course_data import random_orders, random_params, random_problem
 from gradescope_utils.autograder_utils.decorators import weight
-from network_helpers import random_params, random_problem
 
 from autograder import assert_close, assert_curve, assert_learns, assert_unchanged, unpack
 

@@ -1,7 +1,8 @@
 from copy import deepcopy
 
+from course_data import random_problem
 from gradescope_utils.autograder_utils.decorators import weight
-from tensor_helpers import assert_like_reference, different_sizes, random_problem
+from tensor_helpers import assert_like_reference, different_sizes
 
 from autograder import assert_close, assert_gradient, unpack
 

@@ -1,8 +1,7 @@
 from copy import deepcopy
 
-from course_data import different_sizes, random_orders
+from course_data import different_sizes, random_orders, random_params, random_problem
 from gradescope_utils.autograder_utils.decorators import weight
-from network_helpers import random_params, random_problem
 
 from autograder import assert_close, assert_curve, assert_unchanged, unpack
 
