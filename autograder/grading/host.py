@@ -30,6 +30,8 @@ def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = (
         public.libraries,
         submission.folder,
         public.boilerplate,
+        public.given,
+        [name for name in public.provided if name.endswith(".py")],
         [*submission.swaps, *swaps],
     )
 

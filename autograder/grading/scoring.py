@@ -37,10 +37,11 @@ def score(bundle: Bundle, runs: list[Run], notes: list[str], blocked: list[str],
         for run in runs
         if run.check.leaderboard and run.outcome.leaderboard is not None
     }
+    told = "".join(entry.message + entry.hint for entry in entries.values() if entry.check.visibility == "visible")
     return _result(
         bundle,
         [entries[check.id] for check in bundle.checks if check.id in entries],
-        notes=[printable(note, 600) for note in notes[:30]],
+        notes=[printable(note, 600) for note in notes[:30] if note not in told],
         leaderboard=list(leaderboard.values()),
         blocked=sorted({printable(action, 50) for action in blocked[:5]}.union(*(run.attempt.blocked for run in runs))),
     )

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from autograder.checks.attempt import Attempt, Call, Transport
+from autograder.checks.failure import StudentError
 from autograder.checks.outcome import Outcome
 from autograder.grading.bundle import VISIBILITIES, Bundle, Check
 from autograder.grading.host import Host
 from autograder.loading.mentions import reach
 from autograder.protocol.channel import Answer, Frame
 from autograder.protocol.messages import Loaded, Swap
-from autograder.text import points
+from autograder.text import points, printable
 from autograder.worker.client import Stopped
 
 # After a definition has timed out, each call that reaches it gets this share of the limit, by its count of time-outs.
@@ -95,6 +96,8 @@ class Sitting:
             outcome, attempt = self._run_case(check, case, transport)
         finally:
             host.end_check()
+        if isinstance(outcome.error, StudentError) and (why := host.loaded.unbound.get(outcome.error.raised.undefined)):
+            outcome.hint = printable(f"Its definition failed. {why}", 600)
         if attempt.largest_reply > _LARGE_REPLY and not outcome.passed:  # or huge answers would pile up in the grader
             outcome.error, attempt.last_call, attempt.unspoiled = None, Call(), {}
             gc.collect()

@@ -5,6 +5,7 @@ import importlib.util
 import os
 import random
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,16 @@ def fix_randomness(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed % 2**32)
     np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+
+
+def is_strict() -> bool:
+    """Whether some warning would be raised as an error."""
+    return "raise" in np.geterr().values() or any(rule[0] == "error" for rule in warnings.filters)
+
+
+def relax() -> None:
+    np.seterr(all="ignore")
+    warnings.simplefilter("ignore")
 
 
 def student_builtins(libraries: list[str], root: str, interactive: bool) -> dict[str, Any]:
@@ -37,7 +48,7 @@ def _importer(libraries: list[str], root: str, interactive: bool) -> Callable[..
                 return Pylab() if top == "pylab" else Inert()
             if top not in sys.stdlib_module_names and not _is_own(top, root):
                 raise ModuleNotFoundError(
-                    f"{top} is not allowed in this assignment, and is not among the submitted files. "
+                    f"{top}.py was not submitted, and as a library {top} is not allowed in this assignment. "
                     f"Graded code may import {', '.join(libraries)} and the standard library.",
                     name=top,
                 )

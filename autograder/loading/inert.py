@@ -13,22 +13,22 @@ _STARRED = "tqdm trange figure subplot subplots plot scatter hist imshow title x
 
 
 class Inert:
-    """Accepts anything. A progress bar made from it, such as `tqdm(range(n))`, passes its items through."""
+    """Accepts anything."""
 
     __all__ = _STARRED.split()
 
-    def __init__(self, items: Any = None, name: str = "") -> None:
-        self._items, self._name = items, name
+    def __init__(self, name: str = "") -> None:
+        self._name = name
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        return _subplots if name == "subplots" else Inert(name=name)
+        return _subplots if name == "subplots" else Inert(name)
 
     def __call__(self, *values: Any, **options: Any) -> Any:
         if self._name in ("trange", "tnrange"):
-            return Inert(range(*values))
-        return Inert(values[0] if values else options.get("iterable")) if self._name.startswith("tqdm") else Inert()
+            return _ProgressBar(range(*values))
+        return _ProgressBar(*values, **options) if self._name.startswith("tqdm") else Inert()
 
     def _same(self, *_: Any) -> Any:
         return self
@@ -40,19 +40,35 @@ class Inert:
         pass
 
     def __len__(self) -> int:
-        return 1 if self._items is None else len(self._items)
+        return 1
 
     def __format__(self, _: str) -> str:
         return ""
 
     def __iter__(self) -> Iterator[Any]:
-        if self._items is not None:
-            items: Iterator[Any] = iter(self._items)
-            return items
         # As many as the caller unpacks, for `counts, edges, bars = plt.hist(x)`.
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         return iter([Inert()] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
+
+
+class _ProgressBar(Inert):
+    """Passes its items through, and counts."""
+
+    def __init__(self, iterable: Any = (), *_: Any, total: Any = None, initial: int = 0, **__: Any) -> None:
+        super().__init__()
+        self._items, self.total, self.n = iterable, total, initial
+
+    def update(self, n: int = 1) -> None:
+        self.n += n
+
+    def __len__(self) -> int:
+        return int(self.total or len(self._items))
+
+    def __iter__(self) -> Iterator[Any]:
+        for item in self._items:
+            yield item
+            self.update()
 
 
 class Pylab(Inert):

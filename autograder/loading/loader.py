@@ -6,22 +6,24 @@ import io
 import linecache
 import os
 import sys
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 
-from autograder.loading.environment import is_inside, student_builtins
-from autograder.loading.mentions import mentions_of
+from autograder.loading import pools
+from autograder.loading.environment import is_inside, is_strict, relax, student_builtins
+from autograder.loading.mentions import Mentions, mentions_of
+from autograder.loading.notes import Notes
 from autograder.loading.plan import Plan
-from autograder.loading.source import parse
+from autograder.loading.source import is_unreadable, parse
 from autograder.loading.steps import Step
 from autograder.loading.swap import Swapper
 from autograder.loading.tracebacks import STUDENT_MARK, describe
-from autograder.protocol.messages import Cell, Loaded, Program
+from autograder.protocol.messages import Cell, Loaded, Program, Raised
 from autograder.text import decode
 
-_MAX_NOTES = 20
-_MAX_PLACES = 12
+_RETRIES = 3  # rounds; each can put right one more statement that stands above what it uses
 
 
 class Loader:
@@ -31,10 +33,10 @@ class Loader:
         self._program, self._root, self._announce = program, root, announce
         self._builtins = student_builtins(program.libraries, root, interactive)
         self._swappers = [Swapper(swap) for swap in program.swaps]
-        self._boilerplate = set(program.boilerplate)
         self._wanted = set(program.entry_points)  # grows with the names that code may want from helper modules
-        self._notes: list[str] = []
-        self._mentions: dict[str, set[str]] = {}
+        self._notes = Notes(program)
+        self._mentions: Mentions = {}
+        self._unbound: dict[str, str] = {}
 
     def load(self) -> tuple[ModuleType, Loaded]:
         folder = os.path.normpath(os.path.join(self._root, self._program.folder))
@@ -48,13 +50,15 @@ class Loader:
         module.__spec__ = importlib.machinery.ModuleSpec(name, None, origin=module.__file__)
         sys.argv = [f"{name}.py"]
         shared = (swap.shared for swap in self._program.swaps)
-        self._run(module, self._program.cells, set(self._program.entry_points).union(*shared))
-        for swapper in self._swappers:
-            swapper.apply(module, add_missing=True)
-            if swapper.error:
-                self._notes.append(f"A definition could not be swapped in: {swapper.error!r}")
+        plan = self._run(module, self._program.cells, set(self._program.entry_points).union(*shared))
+        # Code that catches nothing can only be harmed by a setting left over from debugging.
+        if is_strict() and not any(isinstance(node, ast.Try) for node in _defining_nodes(plan)):
+            relax()
+            self._notes.lines.append("Warnings, which your top-level code turns into errors, were left as warnings.")
+        for error in (swapper.error for swapper in self._swappers if swapper.error):
+            self._notes.lines.append(f"A definition could not be swapped in: {error!r}")
         self._announce = lambda place: None
-        return module, Loaded(self._notes[:_MAX_NOTES], self._mentions)
+        return module, Loaded(self._notes.shortlist(), self._mentions, self._unbound)
 
     def _finder(self, path: str) -> importlib.machinery.FileFinder:
         """Has the student's helper modules loaded as tolerantly as the main one."""
@@ -69,70 +73,112 @@ class Loader:
 
         return importlib.machinery.FileFinder(path, (HelperLoader, [".py"]))
 
-    def _run(self, module: ModuleType, cells: list[Cell], wanted: set[str]) -> None:
+    def _run(self, module: ModuleType, cells: list[Cell], wanted: set[str]) -> Plan:
         namespace = vars(module)
         namespace.update({"__builtins__": self._builtins, STUDENT_MARK: ""})
-        for cell in cells:
-            linecache.cache[cell.place] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.place)
-        statements = ((node, cell.place) for cell in cells for node in parse(cell, self._notes))
-        plan = Plan(statements, wanted, self._program.entry_points)
+        plan = Plan(self._statements(cells), wanted, self._program.entry_points)
         self._wanted.update(*(step.mentions for step in plan.steps))
+        if any(name.startswith(pools.LIBRARIES) for name in self._wanted):
+            pools.replace_process_pools()
         for name, names in mentions_of(plan.steps).items():
             self._mentions.setdefault(name, set()).update(names)
-        defined: set[str] = set()
-        functions: dict[str, tuple[object, str]] = {}  # each name's last function, and where it was next assigned
-        for step in plan.steps:
-            where = f"{step.place}, line {step.node.lineno}"
-            if step.is_definition and not self._is_boilerplate(step, body=True):
-                if repeated := step.binds & defined:
-                    self._notes.append(f"{where}: {min(repeated)} is defined again here; the last definition counts.")
-                defined |= step.binds
-            elif step.is_definition and step.binds <= defined:
-                continue  # an untouched copy of the stub's definition must not replace the finished one
-            if where in self._program.abandoned:
-                self._notes.append(f"{where}: skipped, because it {self._program.abandoned[where]}.")
-                continue
+        functions: dict[str, tuple[object, Step]] = {}  # each name's last function, and what next assigned the name
+        failures: dict[Step, Raised] = {}
+        for step in self._runnable(plan.steps):
             for name in step.binds:
                 if callable(function := namespace.get(name, self._builtins.get(name))):
-                    functions[name] = function, where
-            self._execute(step, where, namespace)
-            for swapper in self._swappers:
-                swapper.apply(module)
-        for name, (function, where) in functions.items():
+                    functions[name] = function, step
+            if raised := self._execute(step, module):
+                failures[step] = raised
+        self._retry(failures, module)
+        for name, (function, step) in functions.items():
             if not callable(namespace.get(name, function)) and self._is_called(name, plan):
                 namespace[name] = function
-                self._notes.append(f"{where}: this reuses the name {name} for a value; the function was used.")
-        self._note_skipped([step for step in plan.skipped if not self._is_boilerplate(step)])
+                self._notes.add(step, f"this reuses the name {name} for a value; the function was used.")
+        self._notes.add_skipped(plan.skipped)
+        return plan
 
-    def _execute(self, step: Step, where: str, namespace: dict[str, object]) -> None:
+    def _statements(self, cells: list[Cell]) -> Iterator[tuple[ast.stmt, str]]:
+        for cell in cells:
+            linecache.cache[cell.place] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.place)
+            yield from ((self._mended(node), cell.place) for node in parse(cell, self._notes.lines))
+
+    def _mended(self, node: ast.stmt, owner: str = "") -> ast.stmt:
+        """A slip of the keyboard in code that the handout gave belongs to no question, so the handout's is used."""
+        if isinstance(node, ast.ClassDef):
+            node.body = [self._mended(part, f"{node.name}.") for part in node.body]
+        elif isinstance(node, ast.FunctionDef) and is_unreadable(node) and owner + node.name in self._program.given:
+            self._notes.lines.append(f"The handout's {owner}{node.name} was used, because yours cannot be read.")
+            return ast.increment_lineno(ast.parse(self._program.given[owner + node.name]).body[0], node.lineno - 1)
+        return node
+
+    def _runnable(self, steps: list[Step]) -> Iterator[Step]:
+        defined: dict[str, Step] = {}
+        for step in steps:
+            if step.is_definition:
+                [name] = step.binds
+                if not self._notes.is_untouched(step):
+                    if name in defined and ast.dump(defined[name].node) != ast.dump(step.node):
+                        self._notes.add(step, f"{name} is defined again here; the last definition counts.")
+                    defined[name] = step
+                elif name in defined:
+                    continue  # an untouched copy of the stub's definition must not replace the finished one
+            if step.where in self._program.abandoned:
+                self._notes.add(step, f"skipped, because it {self._program.abandoned[step.where]}.")
+            else:
+                yield step
+
+    def _execute(self, step: Step, module: ModuleType, spare_class: bool = False) -> Raised | None:
+        """With `spare_class`, a class does without each of its members that raises."""
         node = step.node
         if not step.is_free or isinstance(node, ast.ClassDef) or getattr(node, "decorator_list", None):
-            self._announce(where)
+            self._announce(step.where)
         try:
-            exec(step.code, namespace)
+            exec(step.code, vars(module))
         except BaseException as error:
-            raised = describe(error)
-            if not self._is_boilerplate(step):
-                self._notes.append(f"{where}: skipped, because it raised {raised.types[0]}: {raised.message}")
+            if not (spare_class and isinstance(node, ast.ClassDef) and (member := _member_that_raised(node, error))):
+                return describe(error)
+            self._give_up(Step(member, step.place), describe(error))
+            node.body[node.body.index(member)] = ast.copy_location(ast.Pass(), member)
+            return self._execute(Step(node, step.place), module, spare_class)
+        finally:
+            for swapper in self._swappers:
+                swapper.apply(module)
+        return None
+
+    def _retry(self, failures: dict[Step, Raised], module: ModuleType) -> None:
+        """Try again for names still undefined: a notebook's cells may have run in another order than they stand in."""
+        waiting = [step for step in failures if not step.binds <= vars(module).keys()]
+        for _ in range(_RETRIES):
+            for swapper in self._swappers if module.__name__ == self._program.module else ():
+                swapper.apply(module, add_missing=True)
+            for step in (step for step in waiting if step in failures):
+                is_ready = failures[step].undefined in vars(module)
+                if is_ready or isinstance(step.node, ast.ClassDef):
+                    earlier = failures.pop(step)
+                    if raised := self._execute(step, module, spare_class=True):
+                        failures[step] = raised
+                    elif is_ready:
+                        self._notes.add(step, f"run last, because {earlier.undefined} is not yet defined there.")
+        for step, raised in failures.items():
+            self._give_up(step, raised)
+
+    def _give_up(self, step: Step, raised: Raised) -> None:
+        remark = f"skipped, because it raised {raised.types[0]}: {raised.message}"
+        self._unbound.update(dict.fromkeys(step.binds, f"{step.where}: {remark}"))
+        if step.is_definition or not self._notes.is_ours(step):
+            self._notes.add(step, remark)
 
     def _is_called(self, name: str, plan: Plan) -> bool:
-        calls = (node for step in plan.steps if step.is_definition for node in step.nodes if isinstance(node, ast.Call))
+        calls = (node for node in _defining_nodes(plan) if isinstance(node, ast.Call))
         return name in self._program.entry_points or any(getattr(call.func, "id", "") == name for call in calls)
 
-    def _is_boilerplate(self, step: Step, body: bool = False) -> bool:
-        """Whether the statement's first line, or with `body` all of an unfinished definition, is the handout's."""
-        node = step.guards[0] if step.guards else step.node
-        last = (node.end_lineno or node.lineno) if body else node.lineno
-        if body and "NotImplementedError" not in step.mentions:
-            return False
-        lines = linecache.getlines(step.place)[node.lineno - 1 : last]
-        return all(line.strip() in self._boilerplate for line in lines if line.strip())
 
-    def _note_skipped(self, steps: list[Step]) -> None:
-        lines: dict[str, list[str]] = {}
-        for step in steps[:_MAX_PLACES]:
-            lines.setdefault(step.place, []).append(str(step.node.lineno))
-        if lines:
-            places = "; ".join(f"{place}, line {', '.join(numbers)}" for place, numbers in lines.items())
-            more = f" and {len(steps) - _MAX_PLACES} more" if len(steps) > _MAX_PLACES else ""
-            self._notes.append(f"Skipped top-level code that no graded definition needs: {places}{more}.")
+def _defining_nodes(plan: Plan) -> Iterator[ast.AST]:
+    return (node for step in plan.steps if step.is_definition for node in step.nodes)
+
+
+def _member_that_raised(node: ast.ClassDef, error: BaseException) -> ast.stmt | None:
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name == node.name]
+    members = (part for part in node.body if not isinstance(part, ast.Pass))
+    return next((part for part in members if lines and lines[0] <= (part.end_lineno or 0)), None)

@@ -7,13 +7,13 @@ code reads a value that it certainly sets. Other statements are set-up, and need
 import ast
 import re
 
-from autograder.loading.steps import DEFINITIONS, IMPORTS, Step, bound_by, root_name
+from autograder.loading.steps import DEFINITIONS, FILES, IMPORTS, Step, bound_by, root_name
 
-_LIBRARY_SETUP = re.compile(r"\b(seed|(set|init|load|build|config|register)\w*|\w*filter\w*|path\.\w+)$")
+_LIBRARY_SETUP = re.compile(r"\b(seed|(set|reset|init|load|build|config|register)\w*|\w*filter\w*|path\.\w+)$")
 _MUTATOR = re.compile(r"append|extend|insert|update|add|fill|sort|reverse|pop|remove|clear|setdefault|register")
 _WRITES_FILE = re.compile(r"save(z\w*|txt)?|dump|write\w*|tofile|mkdir|makedirs")
-_READS_FILE = re.compile(r"open|load\w*|read\w*|fromfile|genfromtxt")
 _ONLY_LOOKS = {"print", "display", "len", "type", "repr", "help", "check"}
+_LOOKS_UP_ANYTHING = {"globals", "eval", "__dict__", "modules"}
 _ARGUMENTS = "*"  # among a function's changes: whatever it is passed
 Changes = set[tuple[str, bool]]  # a name, and whether its value is certain to change
 
@@ -55,7 +55,7 @@ class Needs:
         kept = self._essential_experiments() if any(self._sets[step] & needed for step in self._experiments) else set()
         # Backwards, because a statement can only rely on those before it.
         for step in reversed(self._steps):
-            if step not in self._experiments and (self._touches[step] & needed or self._is_setup(step, kept, needed)):
+            if step not in self._experiments and (self._touches[step] & needed or self._is_setup(step, kept)):
                 kept.add(step)
             if step in kept and (reads := step.reads(self._variables) | step.calls) - needed:
                 needed |= self._reach(reads)
@@ -112,19 +112,17 @@ class Needs:
             unseen -= sources
             for step in sources:
                 found |= step.reads_later(among) | (set() if exactly else step.mentions & self._definitions.keys())
+                found |= self._variables if not exactly and step.mentions & _LOOKS_UP_ANYTHING else set()
                 pending |= found | step.reads(among)
         return found
 
-    def _is_setup(self, step: Step, kept: set[Step], needed: set[str]) -> bool:
-        """What may bind any name, a library setting, a file that is read later, or what steers a needed `try`."""
+    def _is_setup(self, step: Step, kept: set[Step]) -> bool:
+        """What may bind any name, a library setting, or what steers a needed `try`."""
         match step.node:
             case _ if isinstance(step.node, IMPORTS) or step.calls & {"exec", "globals"}:
                 return True
             case ast.Expr(ast.Call()) if self._sets_up_library(step.node):
                 return True
-            case _ if not step.is_definition and any(map(_WRITES_FILE.fullmatch, step.mentions)):
-                readers = [*kept, *(self._definitions[name] for name in needed & self._definitions.keys())]
-                return any(_READS_FILE.fullmatch(name) for reader in readers for name in reader.mentions)
             case ast.Expr() | ast.Assert() | ast.Raise() if step.guards and isinstance(step.guards[-1], ast.Try):
                 return any(step.guards[-1] in other.guards and not isinstance(other.node, IMPORTS) for other in kept)
         return False
@@ -149,6 +147,7 @@ class Needs:
         for node in nodes:
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
                 changes |= {(name, True) for name in self._set_by_method.get(node.func.attr, ())}
+                changes |= {(FILES, True)} if _WRITES_FILE.fullmatch(node.func.attr) else set()
             match node:
                 case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
                     changes.add((root_name(node), True))
@@ -178,7 +177,7 @@ class Needs:
                 (_ARGUMENTS if changed in parameters else changed, is_certain)
                 for changed, is_certain in self._changes(nodes)
                 if changed not in own - parameters | {"self"}
-            } | {(name, True) for node in nodes if isinstance(node, ast.Global) for name in node.names}
+            } | {(declared, True) for declared in self._definitions[name].declared_global}
         return self._effects[name]
 
 

@@ -66,8 +66,13 @@ def _open_main_guards(steps: list[Step], wanted: set[str]) -> list[Step]:
         others = [other for other in steps + otherwise if not is_main_guard(other.node)]
         taken = set(vars(builtins)).union(*(other.binds for other in others))
         missing = wanted.union(*(other.mentions for other in others if other.is_definition)) - taken
-        if any(inner.binds & missing for inner in body):
-            opened += [inner for inner in body if inner.binds and not inner.binds & taken]
+        helpers = {name: other for other in others if other.is_definition for name in other.binds}
+        sets = {
+            inner: inner.binds.union(*(helpers[name].declared_global for name in inner.calls & helpers.keys()))
+            for inner in body
+        }
+        if any(sets[inner] & missing for inner in body):
+            opened += [inner for inner in body if sets[inner] and not sets[inner] & taken]
         opened += otherwise
     return opened
 

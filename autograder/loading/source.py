@@ -5,19 +5,12 @@ import __future__
 import ast
 import re
 import textwrap
+from itertools import pairwise
 from types import CodeType
 
+from autograder.loading import magics
 from autograder.protocol.messages import Cell
 
-_MAGIC = re.compile(
-    r"^([ \t]*)(?:[\w, ]+=[ \t]*)?(?:%%?[a-zA-Z]|!(?!=)).*$|^([ \t]*)(?:\?+[\w.]+|[\w.]+\?+)[ \t]*$", re.M
-)
-_TIMED = re.compile(r"^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+", re.M)
-_RUN = re.compile(r"^([ \t]*)%run[ \t]+(?:-\w[ \t]+)*(?:\./)?(\w+)(?:\.py)?[ \t]*$", re.M)
-# Colab's export to .py turns a whole %%time cell into comments.
-_COMMENTED_CELL = re.compile(r"^# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n(?:#.*\n)+", re.M)
-_CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
-_PYTHON_MAGICS = {"time", "timeit", "capture", "prun", "writefile", "file"}
 _DEFINITION = re.compile(r"^[ \t]*(def|class)[ \t]+(\w+)", re.M)
 _CONTINUATION = re.compile(r"[#)\]}]|(else|elif|except|finally)\b")
 _STILL_OPEN = ("never closed", "unterminated triple", "unexpected EOF")
@@ -27,15 +20,14 @@ _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 def parse(cell: Cell, notes: list[str]) -> list[ast.stmt]:
     """The cell's statements. A definition that cannot be parsed becomes one that raises its syntax error."""
-    text = cell.text
-    if "# %%" in text:
-        text = _COMMENTED_CELL.sub(lambda found: re.sub(r"(?m)^# ?(Commented out IP.*|%%.*)?", "", found[0]), text)
-    if magic := _CELL_MAGIC.match(text):
-        text = _CELL_MAGIC.sub(r"\1", text) if magic[2] in _PYTHON_MAGICS else "get_ipython()"
+    text = magics.without_cell_magic(cell.text)
     try:
         statements = _statements(text)
     except _UNPARSABLE:
-        statements = _recover(textwrap.dedent(text).lstrip(" \t").split("\n"), 0, cell.place, notes)
+        _recover(textwrap.dedent(text).lstrip(" \t").split("\n"), 0, statements := [], cell.place, notes)
+    for previous, statement in pairwise(statements):
+        if isinstance(previous, ast.ClassDef) and isinstance(statement, ast.FunctionDef):
+            _return_methods(previous, statement, cell.place, notes)
     return [inner for statement in statements for inner in _unwrap_magic(statement, cell.place, notes)]
 
 
@@ -48,7 +40,7 @@ def compiled(statement: ast.stmt, place: str) -> CodeType:
         line = getattr(error, "lineno", None) or 0
         body = statement.body if isinstance(statement, ast.ClassDef) else []
         methods = [part for part in body if isinstance(part, ast.FunctionDef) and part.lineno <= line]
-        if methods and not _is_failing(methods[-1]):
+        if methods and not is_unreadable(methods[-1]):
             # The method goes, with any of its lines that lost their indentation.
             start, end = body.index(methods[-1]), sum(part.lineno <= line for part in body)
             body[start:end] = [_failing(f"def {methods[-1].name}", line, error, place)]
@@ -65,10 +57,9 @@ def _statements(text: str) -> list[ast.stmt]:
     return statements
 
 
-def _recover(lines: list[str], offset: int, place: str, notes: list[str]) -> list[ast.stmt]:
-    """Parse `lines`, which follow `offset` others, one unindented block at a time."""
+def _recover(lines: list[str], offset: int, statements: list[ast.stmt], place: str, notes: list[str]) -> None:
+    """Parse `lines`, which follow `offset` others, into `statements`, one unindented block at a time."""
     starts = [*_block_starts(lines), len(lines)]
-    statements: list[ast.stmt] = []
     index = 0
     while index < len(starts) - 1:
         first, failure = starts[index], None
@@ -84,7 +75,6 @@ def _recover(lines: list[str], offset: int, place: str, notes: list[str]) -> lis
         if failure:
             index += 1
             _contain(lines[first : starts[index]], offset + first, failure, statements, place, notes)
-    return statements
 
 
 def _block_starts(lines: list[str]) -> list[int]:
@@ -103,8 +93,7 @@ def _parse_block(lines: list[str], offset: int) -> list[ast.stmt]:
         try:
             statements = _statements(text)
         except SyntaxError:
-            text = _RUN.sub(r"\1from \2 import *", _TIMED.sub(r"\1", text))
-            statements = _statements(_MAGIC.sub(r"\1\2get_ipython()", text))
+            statements = _statements(magics.without_line_magics(text))
     except SyntaxError as error:
         error.lineno = (error.lineno or 1) + offset
         error.msg = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + offset), error.msg)
@@ -119,15 +108,18 @@ def _contain(
     text = "\n".join(lines)
     definition = _DEFINITION.search(text) if re.match(r"@| ?def\s|class\s", text) else None
     previous = statements[-1] if statements else None
+    is_cut_off = not definition and re.search(r"^\s*return\b|^[ \t]+def \w+\((self|cls)\b", text, re.M)
     if definition and definition[1] == "class" and (rescued := _recover_class(lines, offset, place, notes)):
         statements.append(rescued)
         return
+    notes.append(_explain(error, place))
     if definition:
         statements.append(_failing(definition[0], offset + 1, error, place))
-    elif isinstance(previous, ast.FunctionDef) and re.search(r"^\s*return\b", text, re.M):
-        # A line of the function above lost its indentation.
+    elif is_cut_off and isinstance(previous, ast.FunctionDef):  # one of its lines lost its indentation
         statements[-1] = _failing(f"def {previous.name}", previous.lineno, error, place)
-    notes.append(_explain(error, place))
+    elif is_cut_off and isinstance(previous, ast.ClassDef):
+        indent = min(map(len, re.findall(r"^([ \t]+)def \w+\((?:self|cls)\b", text, re.M)), default=0)
+        _recover(_dedented(lines, indent), offset, previous.body, place, notes)
 
 
 def _recover_class(lines: list[str], offset: int, place: str, notes: list[str]) -> ast.stmt | None:
@@ -137,10 +129,29 @@ def _recover_class(lines: list[str], offset: int, place: str, notes: list[str]) 
     except _UNPARSABLE:
         return None
     indent = next((len(line) - len(line.lstrip()) for line in lines[header:] if line.strip()), 0)
-    body = [re.sub(rf"^[ \t]{{,{indent}}}", "", line) for line in lines[header:]]
     assert isinstance(shell, ast.ClassDef)
-    shell.body += _recover(body, offset + header, place, notes)
+    _recover(_dedented(lines[header:], indent), offset + header, shell.body, place, notes)
     return shell
+
+
+def _dedented(lines: list[str], indent: int) -> list[str]:
+    return [re.sub(rf"^[ \t]{{,{indent}}}", "", line) for line in lines]
+
+
+def _return_methods(owner: ast.ClassDef, function: ast.FunctionDef, place: str, notes: list[str]) -> None:
+    """A method that lost its indentation is valid Python, and swallows those after it. Give them back."""
+    first = next((index for index, part in enumerate(function.body) if _takes_self(part)), 0)
+    rest = function.body[first:]
+    if first and _takes_self(function) and all(isinstance(part, (ast.FunctionDef, ast.Assign)) for part in rest):
+        owner.body += rest
+        del function.body[first:]
+        notes.append(
+            f"{place}, line {function.lineno}: {function.name} is not indented, so it is outside {owner.name}."
+        )
+
+
+def _takes_self(node: ast.stmt) -> bool:
+    return isinstance(node, ast.FunctionDef) and [argument.arg for argument in node.args.args[:1]] == ["self"]
 
 
 def _explain(error: Exception, place: str) -> str:
@@ -158,19 +169,15 @@ def _failing(heading: str, line: int, error: Exception, place: str) -> ast.stmt:
     return ast.increment_lineno(statement, (getattr(error, "lineno", None) or line) - 1)
 
 
-def _is_failing(function: ast.FunctionDef) -> bool:
+def is_unreadable(function: ast.FunctionDef) -> bool:
+    """Whether it is the stand-in for a definition with a syntax error."""
     return getattr(function.args.kwarg, "arg", "") == "__"
 
 
 def _unwrap_magic(statement: ast.stmt, place: str, notes: list[str]) -> list[ast.stmt]:
-    """Exporting a notebook turns the code of a `%%time` cell into a string."""
-    match statement:
-        case ast.Expr(
-            ast.Call(ast.Attribute(attr="run_cell_magic" | "run_line_magic"), [ast.Constant(name), *_, code])
-        ):
-            if name in _PYTHON_MAGICS and isinstance(code, ast.Constant) and isinstance(code.value, str):
-                inner = parse(Cell(place, code.value), notes)
-                for node in (node for top in inner for node in ast.walk(top) if hasattr(node, "lineno")):
-                    ast.copy_location(node, statement)
-                return inner
-    return [statement]
+    if (code := magics.exported_code(statement)) is None:
+        return [statement]
+    inner = parse(Cell(place, code), notes)
+    for node in (node for top in inner for node in ast.walk(top) if hasattr(node, "lineno")):
+        ast.copy_location(node, statement)
+    return inner

@@ -2,7 +2,8 @@
 
 import ast
 import dis
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from types import CodeType
 
@@ -10,6 +11,8 @@ from autograder.loading.source import compiled
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+FILES = "<files>"  # the working folder, taken as one more variable
+_READS_FILE = re.compile(r"open|load\w*|read\w*|fromfile|genfromtxt")
 
 
 class Step:
@@ -17,6 +20,7 @@ class Step:
 
     def __init__(self, node: ast.stmt, place: str, guards: tuple[ast.stmt, ...] = ()) -> None:
         self.node, self.place, self.guards = node, place, guards
+        self.where = f"{place}, line {node.lineno}"
         self.is_definition = isinstance(node, DEFINITIONS)
         self.is_free = not guards and _is_free(node)
 
@@ -46,13 +50,17 @@ class Step:
             set() if self.is_definition else {root_name(node.func) for node in self.nodes if isinstance(node, ast.Call)}
         )
 
+    @cached_property
+    def declared_global(self) -> set[str]:
+        return {name for node in self.nodes if isinstance(node, ast.Global) for name in node.names}
+
     def targets(self, kind: type[ast.For | ast.comprehension]) -> set[str]:
         return {bound_by(part) for node in self.nodes if isinstance(node, kind) for part in ast.walk(node.target)}
 
     def reads(self, among: set[str]) -> set[str]:
         """Those of `among` that it reads as it runs."""
-        found = {n.id for guard in self.guards for n in _header(guard) if isinstance(n, ast.Name)} & among
-        found |= _globals_read(self.code, among)
+        tested = {n.id for guard in self.guards for n in _header(guard) if isinstance(n, ast.Name)}
+        found = tested & among | _files_read(tested, among) | _globals_read(self.code, among)
         return found - self.targets(ast.For) if isinstance(self.node, ast.For) else found
 
     def reads_later(self, among: set[str]) -> set[str]:
@@ -90,9 +98,14 @@ def bound_by(node: ast.AST) -> str:
 
 
 def _globals_read(code: CodeType, among: set[str]) -> set[str]:
-    if among.isdisjoint(code.co_names):  # disassembly is slow
-        return set()
-    return {i.argval for i in dis.get_instructions(code) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME")} & among
+    found = _files_read(code.co_names, among)
+    if not among.isdisjoint(code.co_names):  # disassembly is slow
+        found |= {i.argval for i in dis.get_instructions(code) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME")} & among
+    return found
+
+
+def _files_read(names: Iterable[str], among: set[str]) -> set[str]:
+    return {FILES} if FILES in among and any(map(_READS_FILE.fullmatch, names)) else set()
 
 
 def _header(guard: ast.stmt) -> Iterator[ast.AST]:

@@ -27,7 +27,9 @@ def describe(error: BaseException) -> Raised:
         message = printable(str(error), 1000)
     except Exception:
         message = ""
-    return Raised([kind.__name__ for kind in type(error).__mro__], message, frames[-5:])
+    name = error.name if isinstance(error, (NameError, AttributeError)) else ""
+    types = [kind.__name__ for kind in type(error).__mro__]
+    return Raised(types, message, frames[-5:], printable(name, 100) if isinstance(name, str) else "")
 
 
 def _qualified_name(frame: FrameType) -> str:

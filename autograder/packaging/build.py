@@ -113,6 +113,7 @@ def draft(solution: Solution, root: Path) -> Bundle:
         libraries.packages(allowed),
         provided,
         sorted(lines),
+        solution.given(),
     )
     requirements = libraries.requirements({*allowed, *libraries.imported(assignment, check_files.values())})
     return Bundle(root, public, Private(solution.text, stub, requirements, corrections(solution, config)))

@@ -65,6 +65,11 @@ class Solution:
         """Whether students write any of it."""
         return any(region.begin < (node.end_lineno or 0) and node.lineno < region.end for region in self.regions)
 
+    def given(self) -> dict[str, str]:
+        """The source of the functions and methods that students get finished."""
+        functions = {name: node for name, node in self.definitions.items() if isinstance(node, ast.FunctionDef)}
+        return {name: ast.unparse(node) for name, node in functions.items() if not self.is_solution(node)}
+
     def stub(self) -> str:
         if not _parses(stub := self._without(self.regions)):
             culprit = next((region for region in self.regions if not _parses(self._without([region]))), self.regions[0])

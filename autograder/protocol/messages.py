@@ -26,6 +26,8 @@ class Program(Struct, frozen=True):
     libraries: list[str]  # what it may import besides the standard library and its own files
     folder: str = "."  # where the main file sits among the submission's files
     boilerplate: list[str] = []  # lines of the handout, which are skipped without remark
+    given: dict[str, str] = {}  # the source of each function and "Class.method" that the handout has finished
+    provided: list[str] = []  # the handout's own files
     swaps: list[Swap] = []
     abandoned: dict[str, str] = {}  # top-level statements that stopped an earlier load: place -> how
 
@@ -33,6 +35,7 @@ class Program(Struct, frozen=True):
 class Loaded(Struct, frozen=True):
     notes: list[str] = []
     mentions: dict[str, set[str]] = {}  # each name defined -> the names in its code
+    unbound: dict[str, str] = {}  # each name whose definition raised -> where, and what
     blocked: list[str] = []  # what confinement stopped meanwhile
 
 
@@ -42,6 +45,7 @@ class Raised(Struct, frozen=True):
     types: list[str]  # the class's name, then its bases'
     message: str
     frames: list[tuple[str, str, str]]  # place, function and source line, innermost last
+    undefined: str = ""  # the name in a NameError or an AttributeError
     missing: str = ""  # a name that the check looked up in vain, such as "sigmoid" or "Linear.W"
     similar: str = ""  # one like it that does exist
 

@@ -119,6 +119,7 @@ def _state(value: Any) -> tuple[Any, Any]:
 def _absent(raised: Raised, owner: Any, name: str) -> Raised:
     import difflib
 
-    similar = difflib.get_close_matches(name, dir(owner)[:2000], 1, 0.8)
+    names = {other.lower(): other for other in dir(owner)[:2000]}
+    similar = [names[match] for match in difflib.get_close_matches(name.lower(), names, 1, 0.8)]
     title = name if isinstance(owner, ModuleType) else f"{getattr(owner, '__name__', type(owner).__name__)}.{name}"
     return msgspec.structs.replace(raised, missing=title, similar="".join(similar))

@@ -9,6 +9,7 @@ from fairness.small_course import CORRECT, DATA, IMPORT, LAYER, SHIFT, SQUARE, h
 from support import write
 
 WRONG = having(shift="return a")
+UNFINISHED = "def square(a):\n    raise NotImplementedError  # Replace this line with your code.\n"
 USES_HELPER = having("import helpers", shift="return a + helpers.one()")
 HELPER = "def one():\n    return ONE\nONE = int('1')\nwhile True:\n    pass\n"
 CLUTTER = {
@@ -29,7 +30,12 @@ FOUND = {
     "no extension": ({"homework": CORRECT}, "Graded homework as small.py."),
     "notebook saved as text": ({"small.ipynb.txt": notebook(CORRECT), "a.pdf": "%PDF"}, "Graded small.ipynb.txt as"),
     "any name among others": ({"hw1.py": CORRECT, "notes.txt": "hi", "plot.py": "import hw1"}, "Graded hw1.py as"),
-    "latest copy": ({"small-1.py": WRONG, "small-2.py": CORRECT}, "Graded small-2.py, the most complete"),
+    "latest copy": ({"small-1.py": WRONG, "small-2.py": CORRECT}, "Graded small-2.py, chosen by its name"),
+    "draft": ({"small_draft1.py": WRONG, "small_FINAL.py": CORRECT}, "Graded small_FINAL.py, chosen by its name"),
+    "split over two files": (
+        {"small.py": IMPORT + SQUARE, "small.ipynb": notebook(CORRECT.replace(SQUARE, UNFINISHED))},
+        "Graded small.ipynb, with square from small.py.",
+    ),
     "most complete": ({"small.py": IMPORT + SQUARE, "final.py": CORRECT}, "Graded final.py, the most complete"),
     "deep folder": ({"HW 1: arrays/src/small.py": CORRECT, "report.pdf": "%PDF"}, ""),
     "zip in a zip": ({"inner.zip": zipped({"hw\\small.py": CORRECT})}, ""),

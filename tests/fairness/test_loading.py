@@ -13,7 +13,13 @@ SET_UP = {
     "unpacked": "ZERO, ONE = np.arange(2)",
     "global set by a method": "class C:\n    def start(self):\n        global ONE\n        ONE = 1\nc = C()\nc.start()",
     "through a file": "np.save('one.npy', 1)\nONE = np.load('one.npy')",
-    "setting in a helper": "def start():\n    np.seterr(over='raise')\nstart()\nONE = int('raise' in str(np.geterr()))",
+    "setting in a helper": "def start():\n    np.seterr(over='log')\nstart()\nONE = int('log' in str(np.geterr()))",
+    "through an experiment's file": "np.save('one.npy', square(1))\nONE = np.load('one.npy')",
+    "through a pickle": "import pickle\ndef keep(v):\n    with open('one', 'wb') as f:\n        pickle.dump(v, f)\n"
+    "v = square(1)\nkeep(v)\nwith open('one', 'rb') as f:\n    ONE = pickle.load(f)",
+    "helper under the main guard": "def setup():\n    global ONE\n    ONE = 1\nif __name__ == '__main__':\n    setup()",
+    "above its import": "ONE = math.exp(0)\nimport math",
+    "above its base class": "class C(B):\n    v = 1\nONE = C.v\nclass B: pass",
     "numpy through pylab": "from pylab import *\nONE = exp(0)",
     "augmented": "ONE = 0\nONE += 1",
     "loop": "ONE = 0\nfor i in range(2):\n    ONE += i",
@@ -61,6 +67,11 @@ INDIRECT = {
     "def shift(a): return F[min(F)](a)\nONE = np.exp(0)",
     "wrapped": "def shift(a): return a + ONE if a else ONE\nshift = np.vectorize(shift)\nONE = np.exp(0)",
     "alternatives": "try:\n    def shift(a): return a + ONE\nexcept OSError:\n    shift = None\nONE = np.exp(0)",
+    "looked up by name": "def shift(a): return a + globals()['ON' + 'E']\nONE = np.exp(0)",
+    "evaluated": "def shift(a): return eval('a + ONE')\nONE = np.exp(0)",
+    "file read in the function": "def shift(a): return a + np.load('one.npy')\nnp.save('one.npy', square(1))",
+    "strict, and catching": "np.seterr(all='raise')\ndef shift(a):\n    try:\n        return a / 0\n"
+    "    except FloatingPointError:\n        return a + 1",
     "method added": "def forward(self, a): return a * self.w * ONE\nLayer.forward = forward\nONE = np.exp(0)",
 }
 # `forever` stands for a training run. Graded code reads RATE, TABLE and rng.
@@ -98,6 +109,7 @@ EXPERIMENTS = {
     "imports again": "while True:\n    import matplotlib.pyplot as plt\n    forever()",
     "writes to the same log": "LOG.append(forever())",
     "under the main guard": "x = square(1)\nif __name__ == '__main__':\n    RATE = 5\n    TABLE = forever()",
+    "saves its result": "np.save('model.npy', forever())",
     "given the class": "forever(Layer)",
     "in a main function": "def main():\n    TABLE = forever()\n    TABLE[0] = 1\nmain()",
 }
@@ -139,12 +151,17 @@ NOISE = {
     "counts, edges, bars = right.hist(a)\nlow, high = plt.ylim()\nplt.title(f'{2 * high - low:.1f}')\n"
     "plt.rcParams['font.size'] = 9\nwith plt.style.context('ggplot'):\n    plt.savefig('a.png')\nplt.show()",
     "own files": "import tempfile\nnp.save('a.npy', a)\na = np.load('a.npy')\ntempfile.TemporaryFile().close()",
+    "a pool of processes": "from multiprocessing import Pool\nwith Pool(64) as pool:\n"
+    "    [a] = pool.map(np.array, [a])\n    pool.apply(np.ndarray.fill, (a, 0))",
+    "an executor of processes": "import concurrent.futures as cf\nwith cf.ProcessPoolExecutor(4) as pool:\n"
+    "    pool.submit(np.ndarray.fill, a, 0).result()",
     "threads": "from concurrent.futures import ThreadPoolExecutor\na = ThreadPoolExecutor(2).submit(a.copy).result()",
 }
 PROGRESS_BARS = [
     "from tqdm import tqdm\nbar = tqdm(range(4), desc='x')\nbar.set_postfix(n=len(bar))",
     "from tqdm.auto import trange\nbar = trange(4)",
     "import tqdm.notebook\nbar = tqdm.notebook.tqdm(iterable=range(4))",
+    "from tqdm import tqdm\nt, bar = tqdm(total=4), []\nwhile t.n < 4:\n    bar += [t.n]\n    t.update()",
     "from tqdm import tqdm_notebook\nbar = tqdm_notebook(range(4))",
     "from tqdm import tqdm\nwith tqdm(range(4)) as bar:\n    bar.update()",
 ]
@@ -204,6 +221,19 @@ def test_failing_top_level_code_costs_nothing(grade, code, note):
     result = grade(REST + "ONE = np.exp(0)\n\n" + code + "\ndef shift(a):\n    return a + ONE\n")
     assert result.score == 100, report(result)
     assert note in report(result)
+
+
+@pytest.mark.parametrize("setting", ["np.seterr(all='raise')", "import warnings; warnings.simplefilter('error')"])
+def test_a_strict_setting_left_from_debugging_costs_nothing(grade, setting):
+    result = grade(having(setting, shift="np.log(a - a)\nreturn a + 1"))
+    assert result.score == 100, report(result)
+    assert "were left as warnings" in report(result)
+
+
+def test_notes_leave_out_what_changes_nothing(grade):
+    assert not grade(CORRECT + CORRECT).notes
+    assert grade(CORRECT + "print(1); print(2)").notes == [SKIPPED + "14."]
+    assert not grade({"small.py": having("import course_data"), "course_data.py": "print(1)"}).notes
 
 
 @pytest.mark.parametrize("code", **table(NOISE))

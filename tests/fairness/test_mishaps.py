@@ -50,6 +50,29 @@ MISPLACED = {
     "other method, misaligned": (CORRECT + "   def extra(self):\n        pass\n", 100, ""),
     "other method, stray break": (CORRECT + "    def extra(self):\n        break\n", 100, ""),
     "other method, unindented return": (CORRECT + "    def extra(self):\n        pass\n    return 1\n", 100, ""),
+    "member that raises": (CORRECT + "    def extra(self, on=false): pass\n    x\n", 100, "line 15: skipped, because"),
+    "graded method that raises": (
+        replaced(CORRECT, "    def forward", "    @cached\n    def forward"),
+        60,
+        "Layer.forward is not defined. Hint: Its definition failed. small.py, line 13: skipped, because it raised Name",
+    ),
+    "function that raises": (replaced(CORRECT, "shift(a)", "shift(a, b=true)"), 70, "failed. small.py, line 6: skip"),
+    "unindented line in a class": (
+        replaced(CORRECT, "    def forward", "    def extra(self):\nprint(1)\n        return 1\n    def forward"),
+        100,
+        "line 14: IndentationError",
+    ),
+    "unindented method": (
+        replaced(CORRECT, "    def forward", "def extra(self):\n    return 1\n    def forward"),
+        100,
+        "line 12: extra is not indented, so it is outside Layer.",
+    ),
+    "typo in given code": (replaced(CORRECT, "self.w = w", "self.w = w)"), 100, "handout's Layer.__init__ was used"),
+    "misnamed, and in a table": (
+        having("F = [square]", energy="return F[0](a).sum()").replace("def square", "def SQUARE"),
+        90,
+        "There is a SQUARE",
+    ),
     "two at once": (having(square="return a +", shift="return [a"), 60, "shift cannot be read"),
     "in a helper": (
         {"small.py": "from parts import *", "parts.py": having(square="return a +")},
@@ -105,6 +128,10 @@ def test_state_does_not_reach_the_next_check(grade, leave, meet):
         having("import os, time", "SEEN = []", square=f"{leave}\nreturn a * a", shift=f"{meet}\nreturn a + 1")
     )
     assert result.score == 100, report(result)
+
+
+def test_a_syntax_error_is_told_once(grade):
+    assert report(grade(having(square="return a * * a"))).count("SyntaxError") == 1
 
 
 def test_a_hang_is_waited_out_once(grade):
