@@ -11,7 +11,6 @@ import sys
 import sysconfig
 from typing import Any
 
-from autograder.loading.environment import is_inside
 from autograder.protocol.messages import Policy
 from autograder.worker import syscalls
 from autograder.worker.server import blocked_actions
@@ -37,15 +36,13 @@ class Confinement:
         self._policy = policy
         self._filter = syscalls.compile_filter()
         readable = _readable_paths(policy.packages)
-        self._readable = tuple(readable)
+        self._open_to = tuple(os.path.join(path, "") for path in (*readable, policy.scratch))
         self._landlock = _landlock(readable, policy.scratch)
         self.user = 30000 + os.getpid() % 30000 if os.geteuid() == 0 else None
         self._jailed = bool(self.user and not self._landlock and _build_jail([*readable, policy.scratch]))
         self.shares_tmp = not (self._landlock or self._jailed)
         # An interpreter under root's home is out of another user's reach. Landlock then guards the files alone.
-        self._reads_as_root = (
-            bool(self.user) and not self._jailed and not self._user_reaches([*readable, policy.scratch])
-        )
+        self._reads_as_root = bool(self.user) and not self._jailed and not self._user_reaches(readable, policy.scratch)
         if self.shares_tmp and (self._reads_as_root or not self.user):
             raise OSError("the kernel has no Landlock, and no other user can be given this Python to run")
 
@@ -77,11 +74,11 @@ class Confinement:
 
     def watch(self) -> None:
         """Note attempts at what is blocked, for the instructor. This reports; it is the kernel that enforces."""
-        open_to, searched = (*self._readable, self._policy.scratch), set(sys.path)
+        searched = set(sys.path)  # libraries that look up a version try each of these
 
         def is_off_limits(path: str) -> bool:
-            # Libraries that look up a version try every folder on sys.path.
-            return path not in searched and not any(is_inside(path, root) for root in open_to) and os.path.exists(path)
+            is_open = os.path.join(os.path.abspath(path), "").startswith(self._open_to)
+            return path not in searched and not is_open and os.path.exists(path)
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _ACTIONS:
@@ -102,13 +99,11 @@ class Confinement:
                     os.lchown(os.path.join(folder, name), user, user)
             os.setresuid(user, user, user)
 
-    def _user_reaches(self, paths: list[str]) -> bool:
+    def _user_reaches(self, readable: list[str], scratch: str) -> bool:
         assert self.user
         os.seteuid(self.user)
         try:
-            return all(os.access(path, os.R_OK, effective_ids=True) for path in paths[:-1]) and os.path.exists(
-                paths[-1]
-            )
+            return os.path.exists(scratch) and all(os.access(path, os.R_OK, effective_ids=True) for path in readable)
         finally:
             os.seteuid(0)
 

@@ -20,7 +20,16 @@ _ONE_BLAS_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _INHERITED = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
-_BOOT = "import gc, sys; gc.disable(); sys.path[:] = sys.argv[3:]; from autograder.worker import zygote, serving; {}"
+# This very copy of the package, even if another is installed. Its folder does not stay on the path: in a handout, it
+# holds the student's files too.
+_BOOT = """
+import gc, sys
+gc.disable()
+sys.path[:] = [*sys.path[1:], sys.argv[2]]
+import autograder
+sys.path[:] = sys.argv[3:]
+from autograder.worker import serving, zygote
+"""
 
 
 def _unconfinable(reason: str) -> UsageError:
@@ -132,9 +141,8 @@ def _python(call: str, argument: str, pipe: int, **options: Any) -> "subprocess.
     )
     home = str(Path(__file__).parents[2])
     path = [entry for entry in sys.path if os.path.isabs(entry) and entry != os.getcwd()]
-    # Our own folder goes last unless it is site-packages: in a handout, it holds the student's files too.
-    path = [entry for entry in path if entry != home or entry.endswith("-packages")] + [home]
-    command = [sys.executable, "-S", "-c", _BOOT.format(call), argument, "--", *path]
+    path = [entry for entry in path if entry != home or entry.endswith("-packages")]
+    command = [sys.executable, "-S", "-c", _BOOT + call, argument, home, *path]
     return subprocess.Popen(
         command, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True, **options
     )
