@@ -18,7 +18,7 @@ from autograder.text import points, printable
 from autograder.worker.client import Stopped
 
 # After a definition has timed out, each call that reaches it gets this share of the limit, by its count of time-outs.
-_PATIENCE = (1.0, 0.1, 0.05, 0.01)
+_PATIENCE = (0.1, 0.05, 0.01)
 _LARGE_REPLY = 2**18  # bytes
 
 Timeouts = Counter[tuple[str, str]]  # by question and the name that was called
@@ -82,14 +82,13 @@ class Sitting:
             return Outcome("timeout", 0, message), Attempt(0, [])
 
         def transport(request: Frame, answer: Answer, name: str) -> Frame:
-            hung = [key for key in timeouts if key[1] in self.reach(name) and self._builds_on(check, key[0])]
-            culprit = max(hung, key=timeouts.__getitem__, default=(check.question, name))
-            share = _PATIENCE[min(timeouts[culprit], len(_PATIENCE) - 1)]
+            hung = self._earlier_hang(check, name, timeouts) if timeouts else None
+            patience = hung and limits.check_seconds * _PATIENCE[min(timeouts[hung], len(_PATIENCE)) - 1]
             try:
-                return host.exchange(request, answer, limits.check_seconds * share if hung else None)
+                return host.exchange(request, answer, patience)
             except Stopped as stop:
                 if stop.kind == "timeout":
-                    timeouts[culprit] += 1
+                    timeouts[hung or (check.question, name)] += 1
                 raise
 
         try:
@@ -102,6 +101,11 @@ class Sitting:
             outcome.error, attempt.last_call, attempt.unspoiled = None, Call(), {}
             gc.collect()
         return outcome, attempt
+
+    def _earlier_hang(self, check: Check, name: str, timeouts: Timeouts) -> tuple[str, str] | None:
+        """The most frequent of those that a call to `name` may run into again."""
+        hung = [key for key in timeouts if key[1] in self.reach(name) and self._builds_on(check, key[0])]
+        return max(hung, key=timeouts.__getitem__, default=None)
 
     def _builds_on(self, check: Check, question: str) -> bool:
         """Whether a hang there can fairly shorten this check: it is the check's own, or one that a rerun corrects."""

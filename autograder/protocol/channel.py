@@ -47,9 +47,9 @@ class Channel:
         header = _HEADER.pack(_MAGIC, kind, len(frame))
         try:
             for part in (header + frame,) if len(frame) < 2**16 else (header, frame):
-                rest = memoryview(part)
-                while rest:
-                    rest = rest[self._writer.write(rest) :]
+                sent = self._writer.write(part)
+                while sent < len(part):
+                    sent += self._writer.write(memoryview(part)[sent:])
         except OSError:
             pass  # the next receive says how the other side ended
 
@@ -64,11 +64,9 @@ class Channel:
         self._writer.close()
 
     def _read(self, size: int) -> Frame:
-        frame = bytearray(size)
-        rest = memoryview(frame)
-        while rest:
-            count = self._reader.readinto(rest)
-            if not count:
+        frame, filled = bytearray(size), 0
+        while filled < size:
+            if not (count := self._reader.readinto(memoryview(frame)[filled:] if filled else frame)):
                 raise Exited
-            rest = rest[count:]
+            filled += count
         return frame

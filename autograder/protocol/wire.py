@@ -11,6 +11,7 @@ import decimal
 import fractions
 import functools
 import math
+import operator
 import pathlib
 import random
 import types
@@ -43,6 +44,7 @@ GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 _MUTABLE = {"array", "objects", "list", "set", "dict", "random"}
 _BIT_GENERATORS = {name: getattr(np.random, name) for name in ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")}
 _ARRAY_KINDS = "biufcSUmM"
+_name_of = functools.lru_cache(maxsize=64)(operator.attrgetter("str"))  # of a dtype, which formats it anew each time
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder().decode
 
 
@@ -109,12 +111,12 @@ class Encoder:
             return value if value.bit_length() < 64 else ["int", hex(value)]
         if depth > MAX_DEPTH:
             raise TooLarge
-        tag = "array" if kind is np.ndarray else _tag_of(cast(Any, kind))
-        if tag == "array" and id(value) in self.known:
+        tag = _tag_of(cast(Any, kind))
+        if self.known and tag == "array" and id(value) in self.known:
             return ["known", self.known.pop(id(value))]
         if tag in _MUTABLE:
             self.mutables.append(value)
-            value = self._stand_ins.get(id(value), value)
+            value = self._stand_ins.get(id(value), value) if self._stand_ins else value
         match tag:
             case "array":
                 return self._pack_array(np.asarray(value), depth)
@@ -149,7 +151,7 @@ class Encoder:
         self._spend(size + ALIGNMENT)
         content = value.tobytes() if size < 2**16 else np.ascontiguousarray(value).reshape(-1).view(np.uint8)
         self._blobs += (content, bytes(-size % ALIGNMENT))
-        return ["array", dtype.str, value.shape]
+        return ["array", _name_of(dtype), value.shape]
 
     def _spend(self, size: int) -> None:
         self._room -= size
@@ -223,19 +225,24 @@ class Decoder:
             set_random_state(generator, state)
             return generator
         shape = first if tag == "objects" else second
-        if min(shape, default=1) < 1 and (min(shape) < 0 or math.prod(n or 1 for n in shape) > MAX_FRAME):
+        if shape and min(shape) < 1 and (min(shape) < 0 or math.prod(n or 1 for n in shape) > MAX_FRAME):
             raise TooLarge  # no bytes back an empty array's other axes
         if tag == "objects":
             value = np.fromiter(self._unpack_all(second), object).reshape(shape)
         else:
-            dtype = np.dtype(str(first))
-            if dtype.kind not in _ARRAY_KINDS or not dtype.itemsize:
-                raise ValueError("not an array of plain data")
-            value = np.ndarray(shape, dtype, self._frame, self._offset)
+            value = np.ndarray(shape, _plain_dtype(str(first)), self._frame, self._offset)
             self._offset += value.nbytes + -value.nbytes % ALIGNMENT
         if self.read_only:
             value.flags.writeable = False
         return value
+
+
+@functools.lru_cache(maxsize=64)
+def _plain_dtype(name: str) -> np.dtype[Any]:
+    dtype = np.dtype(name)
+    if dtype.kind not in _ARRAY_KINDS or not dtype.itemsize:
+        raise ValueError("not an array of plain data")
+    return dtype
 
 
 def _named_tuple(fields: list[str]) -> Any:

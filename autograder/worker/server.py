@@ -80,7 +80,7 @@ class Server:
             changes.append([index, encoder.pack(given[index])])
             encoder.known = {}
         text = printed.getvalue().encode(errors="replace")
-        return encoder.frame([msgspec.to_builtins(raised), packed, changes, text, list(blocked_actions)])
+        return encoder.frame([raised, packed, changes, text, list(blocked_actions)])
 
     def _export(self, value: Any) -> Any:
         number = self._numbers.setdefault(id(value), len(self._objects))

@@ -7,6 +7,7 @@ import os
 import random
 import signal
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 from types import ModuleType
@@ -40,18 +41,21 @@ def main_without_fork(scratch: str) -> None:
     channel = Channel(os.dup(0), os.dup(1))
     for fd in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), fd)
-    warm_up()
+    prepare(scratch)
     module, _ = _load(channel, scratch, os.open(Path(scratch).with_name(STACK_FILE), os.O_WRONLY))
     channel.receive()
     _serve(channel, module)
     os._exit(0)
 
 
-def warm_up() -> None:
+def prepare(scratch: str) -> None:
     """Do once what every fork would otherwise do for the first time."""
     gc.freeze()
     gc.enable()  # it was off, to speed up the imports
     warnings.simplefilter("ignore")
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    tempfile.tempdir = scratch
+    sys.stdout = Printed()
     np.ones((64, 64)) @ np.ones((64, 64))
     fix_randomness(0)
     module = ModuleType("warm_up")
@@ -69,10 +73,7 @@ def _load(channel: Channel, scratch: str, stack_fd: int) -> tuple[ModuleType, Pr
     faulthandler.enable(stack_fd, all_threads=False)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGTERM, stack_fd, all_threads=False)
-    os.environ.update(HOME=scratch, TMPDIR=scratch)
-    sys.modules["tempfile"].tempdir = scratch  # type: ignore[attr-defined]
     sys.dont_write_bytecode = True
-    sys.stdout = Printed()
     random.seed(0)
     program = _read_program(channel.receive()[1])
     module, loaded = Loader(program, scratch, lambda place: channel.exchange(place.encode(), bytearray)).load()

@@ -14,13 +14,13 @@ from autograder.protocol.channel import Channel
 from autograder.protocol.messages import Policy
 from autograder.worker.forks import adopt_orphans, end_group, fork
 from autograder.worker.scratch import MAX_FILE_BYTES, STACK_FILE, remove
-from autograder.worker.serving import serve_submission, warm_up
+from autograder.worker.serving import prepare, serve_submission
 
 
 def main(control_fd: int, scratch: str) -> None:
     """Start a loader for each pair of pipes received, and end it when told to or when the grader is gone."""
     control = socket.socket(fileno=control_fd)
-    warm_up()
+    prepare(scratch)
     adopt_orphans()  # so that `end_group` can wait for grandchildren
     if sys.platform == "linux":
         with contextlib.suppress(OSError):  # if the machine runs out of memory, a worker dies and not the grader
@@ -31,6 +31,7 @@ def main(control_fd: int, scratch: str) -> None:
             confinement, problem = _confinement(policy) if policy.confined else (None, "")
             tmp_user = confinement.user if confinement and confinement.shares_tmp else None
             control.sendall(msgspec.json.encode([problem, tmp_user]) + b"\n")
+            _limit(policy)  # forks inherit the limits
             gc.freeze()  # a collection would touch, and so copy, every page of a fork
             while fds := socket.recv_fds(control, 1, 2)[1]:
                 control.sendall(_supervise(control, fds, policy, confinement).to_bytes(2, "little", signed=True))
@@ -41,12 +42,13 @@ def main(control_fd: int, scratch: str) -> None:
 def _supervise(control: socket.socket, fds: list[int], policy: Policy, confinement: Any) -> int:
     """Run one loader, and return its exit status."""
 
+    stack_file = str(Path(policy.scratch).with_name(STACK_FILE))
+
     def run_loader() -> None:
         control.close()
         os.setsid()  # seccomp keeps every descendant in this group, so one signal ends them all
-        stack = os.open(Path(policy.scratch).with_name(STACK_FILE), os.O_WRONLY | os.O_TRUNC)
+        stack = os.open(stack_file, os.O_WRONLY | os.O_TRUNC)
         adopt_orphans()
-        _limit(policy)
         if confinement:
             confinement.enter()
             confinement.watch()

@@ -81,10 +81,10 @@ class Link:
         for operand in operands:
             packed.append(encoder.pack(operand))
             ends.append(len(encoder.mutables))
-        request = encoder.frame(
-            [operation, packed, {name: encoder.pack(value) for name, value in call.keywords.items()}]
+        keywords = {name: encoder.pack(value) for name, value in call.keywords.items()}
+        reply = self._transport(
+            encoder.frame([operation, packed, keywords]), self._answer, call.name.rpartition(".")[2]
         )
-        reply = self._transport(request, self._answer, call.name.rpartition(".")[2])
         self._attempt.largest_reply = max(self._attempt.largest_reply, len(reply))
         if len(reply) > self._attempt.max_reply:
             raise Failure(f"The result of {call.name} is far too large: {len(reply) >> 20} MB.", got="too large")
@@ -101,7 +101,8 @@ class Link:
                     call.changed.append(sum(end <= index for end in ends) - 1)
             raised = raised and msgspec.convert(raised, Raised)
             text = printed.decode(errors="replace")
-            self._attempt.blocked.update(printable(action, 50) for action in blocked[:5])
+            for action in blocked[:5]:
+                self._attempt.blocked.add(printable(action, 50))
         except Exception as error:
             raise Stopped("crash", "sent the grader a reply that makes no sense") from error
         if text:
