@@ -1,7 +1,11 @@
 """Frames over a pair of pipes. Unbuffered, because a loader and its forks take turns on the same pair."""
 
 import io
+import os
+import select
 import struct
+import sys
+import time
 from collections.abc import Callable
 
 Frame = bytearray
@@ -11,6 +15,8 @@ MAX_FRAME = 128 * 2**20
 REQUEST, REPLY, BEGIN_CHECK, END_CHECK, EXITED = range(5)
 OUT_OF_MEMORY = 99  # a worker's exit status when it has too little memory left to say so
 
+_AWAKE_SECONDS = 1e-4
+_NAPS = 20  # waits without watching, after one in vain: on a busy machine, the other side may need this very core
 _HEADER = struct.Struct("<4sBI")
 _MAGIC = b"\x93nag"
 
@@ -29,6 +35,8 @@ class Exited(Exception):
 class Channel:
     def __init__(self, read_fd: int, write_fd: int) -> None:
         self._reader, self._writer = io.FileIO(read_fd, "r"), io.FileIO(write_fd, "w")
+        self._has_spare_core = sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+        self._naps = 0
 
     def exchange(self, request: Frame | bytes, answer: Answer) -> Frame:
         """Send a request and return its reply, answering the other side's requests meanwhile."""
@@ -54,6 +62,8 @@ class Channel:
             pass  # the next receive says how the other side ended
 
     def receive(self) -> tuple[int, Frame]:
+        if self._has_spare_core:
+            self._stay_awake()
         magic, kind, size = _HEADER.unpack(self._read(_HEADER.size))
         if magic != _MAGIC or size > MAX_FRAME + 1024:
             raise Garbled
@@ -62,6 +72,18 @@ class Channel:
     def close(self) -> None:
         self._reader.close()
         self._writer.close()
+
+    def _stay_awake(self) -> None:
+        """Waking a core that has gone idle takes longer than a small call does, so watch for a moment first."""
+        if self._naps:
+            self._naps -= 1
+            return
+        (pipe := select.poll()).register(self._reader)
+        until = time.perf_counter() + _AWAKE_SECONDS
+        while not pipe.poll(0):
+            if time.perf_counter() > until:
+                self._naps = _NAPS
+                return
 
     def _read(self, size: int) -> Frame:
         frame, filled = bytearray(size), 0
