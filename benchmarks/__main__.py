@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.worker.nursery import use_one_blas_thread
 
 use_one_blas_thread()  # for every tool alike
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # pip compiles the peers; an editable install is compiled on first use
 os.chdir(Path(__file__).parents[1])
 for name in sys.argv[1:] or ("peers", "course", "scale"):
     with tempfile.TemporaryDirectory() as folder:

@@ -30,10 +30,8 @@ def render(name: str, verdicts: list[tuple[str, Verdict]]) -> str:
     for (question, statistic, at_least), seen in margins.items():
         sign = 1 if at_least else -1
         worst = min(seen, key=lambda margin: sign * (margin.value - margin.bound))
-        mean, bound = (
-            statistics.fmean(margin.value for margin in seen),
-            f"{'>=' if at_least else '<='} {worst.bound:.3g}",
-        )
+        mean = statistics.fmean(margin.value for margin in seen)
+        bound = f"{'>=' if at_least else '<='} {worst.bound:.3g}"
         gap = sign * (worst.value - worst.bound)
         lines.append(f"  {bound:>11} {worst.value:>9.3g} {mean:>9.3g} {gap:>9.2g}  {question}: {statistic}")
     return "\n".join([*lines, *(f"\n{textwrap.indent(text, '  ')}" for text in details)])

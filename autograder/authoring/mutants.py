@@ -7,33 +7,12 @@ from dataclasses import dataclass
 
 from autograder.packaging.solution import Solution
 
-_OPERATORS: dict[type, type] = {
-    ast.Add: ast.Sub,
-    ast.Sub: ast.Add,
-    ast.Mult: ast.Div,
-    ast.Div: ast.Mult,
-    ast.FloorDiv: ast.Mult,
-    ast.MatMult: ast.Mult,
-    ast.Pow: ast.Mult,
-    ast.Lt: ast.GtE,
-    ast.LtE: ast.Gt,
-    ast.Gt: ast.LtE,
-    ast.GtE: ast.Lt,
-    ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq,
-    ast.In: ast.NotIn,
-    ast.NotIn: ast.In,
-    ast.And: ast.Or,
-    ast.Or: ast.And,
-}
-_OPPOSITES = {
-    "sum": "mean",
-    "max": "min",
-    "argmax": "argmin",
-    "maximum": "minimum",
-    "zeros": "ones",
-    "zeros_like": "ones_like",
-}
+_OPERATORS: dict[type, type] = {ast.Add: ast.Sub, ast.Mult: ast.Div, ast.And: ast.Or}
+_OPERATORS |= {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Eq: ast.NotEq, ast.In: ast.NotIn}
+_OPERATORS |= {after: before for before, after in _OPERATORS.items()}
+_OPERATORS |= dict.fromkeys((ast.FloorDiv, ast.MatMult, ast.Pow), ast.Mult)
+_OPPOSITES = {"max": "min", "argmax": "argmin", "maximum": "minimum"}
+_OPPOSITES |= {"sum": "mean", "zeros": "ones", "zeros_like": "ones_like"}
 _OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
 
 
@@ -58,16 +37,12 @@ def mutants(solution: Solution) -> list[Mutant]:
         ]
         last = node.end_lineno or node.lineno
         for change in _changes(node):
-            text = (
-                f"({ast.unparse(change)})"
-                if isinstance(change, (ast.BinOp, ast.BoolOp, ast.IfExp))
-                else ast.unparse(change)
-            )
+            needs_brackets = isinstance(change, (ast.BinOp, ast.BoolOp, ast.IfExp))
+            text = f"({ast.unparse(change)})" if needs_brackets else ast.unparse(change)
             new = lines[node.lineno - 1][: node.col_offset] + text.encode() + lines[last - 1][node.end_col_offset :]
             source = b"\n".join([*lines[: node.lineno - 1], new, *lines[last:]]).decode()
-            diff = [f"- {line.strip()}" for line in solution.lines[node.lineno - 1 : last]] + [
-                f"+ {new.decode().strip()}"
-            ]
+            diff = [f"- {line.strip()}" for line in solution.lines[node.lineno - 1 : last]]
+            diff.append(f"+ {new.decode().strip()}")
             if source != solution.text:
                 found.setdefault(source, Mutant(owners[-1] if owners else "", node.lineno, source, "\n".join(diff)))
     return sorted(found.values(), key=lambda mutant: mutant.line)

@@ -5,20 +5,13 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from autograder.checks.failure import Draw, Unsupported
 from autograder.protocol.channel import Answer, Frame
 
 # Sends a request and returns the reply. It is also told the name of what is being called.
 Transport = Callable[[Frame, Answer, str], Frame]
-
-
-class Counterpart(Protocol):
-    """The submission or the reference, as a check reaches it."""
-
-    @property
-    def module(self) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -49,8 +42,8 @@ class Attempt:
     allows_operators: bool = True
     max_reply: float = math.inf
     is_recording: bool = False
-    student: Counterpart = field(init=False)
-    reference: Counterpart = field(init=False)
+    student: Any = field(init=False)  # the two modules' handles, once it is connected
+    reference: Any = field(init=False)
 
     last_call: Call = field(default_factory=Call)
     requests: int = 0
@@ -61,9 +54,7 @@ class Attempt:
     margins: list[Margin] = field(default_factory=list)
     figures: list[Draw] = field(default_factory=list)
     fatal: BaseException | None = None  # decides the verdict even if the check catches it
-    unspoiled: dict[int, Any] = field(
-        default_factory=dict
-    )  # id -> an argument as it was before student code changed it
+    unspoiled: dict[int, Any] = field(default_factory=dict)  # id -> an argument before student code changed it
     cleanup: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
     @contextlib.contextmanager

@@ -63,6 +63,5 @@ def _outline(value: Any, measures: list[tuple[float, float, float]], depth: int)
     angles = np.arange(1, flat.size + 1)
     sums = (np.abs(flat).sum(), flat @ np.sin(angles), flat @ np.cos(angles * 0.7))
     measures.append((float(f"{sums[0]:.9g}"), float(f"{sums[1]:.9g}"), float(f"{sums[2]:.9g}")))
-    return f"{array.shape}{'' if array.dtype.kind == 'f' else 'i'}" + (
-        "" if finite.all() else f"!{zlib.crc32(oddities):x}"
-    )
+    kind = "" if array.dtype.kind == "f" else "i"
+    return f"{array.shape}{kind}" + ("" if finite.all() else f"!{zlib.crc32(oddities):x}")

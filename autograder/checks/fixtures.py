@@ -14,13 +14,13 @@ from autograder.checks.rng import StableGenerator
 @pytest.fixture(scope="session")
 def student() -> Any:
     """The submission, freshly loaded."""
-    return current().student.module
+    return current().student
 
 
 @pytest.fixture(scope="session")
 def reference() -> Any:
     """The author's solution."""
-    return current().reference.module
+    return current().reference
 
 
 @pytest.fixture(scope="session")

@@ -77,9 +77,9 @@ def _explain(error: BaseException, attempt: Attempt) -> Outcome:
     if isinstance(error, (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)):
         return Outcome("skipped", 0, f"The check was skipped, so it earns nothing: {error}")
     if isinstance(error, Failure):
-        got, topic = (
-            (call.result, re.sub(r"[^a-z]", "", error.message)[:40]) if error.got is LAST_RESULT else (error.got, "")
-        )
+        got, topic = error.got, ""
+        if got is LAST_RESULT:
+            got, topic = call.result, re.sub(r"[^a-z]", "", error.message)[:40]
         figures = [error.figure] if error.figure else []
         return Outcome("wrong", error.credit, error.message, error.hint, [], behaviour.of_value(got, topic), figures)
     hint = patterns.MISSING_RETURN if call.arguments and call.result is None and "None" in str(error) else ""

@@ -81,17 +81,7 @@ class Marker:
         # A deduction takes no more than there is, so that the lines of a page and the columns of a row add up.
         late = [replace(penalty, points=max(penalty.points, 0.0 - result.score)) for penalty in late]
         left = replace(result, adjustments=late).score
-        checks = [
-            CheckScore(
-                c.check.question,
-                c.check.title,
-                c.score,
-                c.check.points,
-                c.status,
-                *([c.mistake, c.hint] if c.mistake else []),
-            )
-            for c in result.checks
-        ]
+        checks = [CheckScore.of(check) for check in result.checks]
         for person, override in zip(entry.people, overrides):
             by_hand = max(override.points, 0.0 - left)
             remark = Adjustment("Marked by hand" if override.points else "Comment", by_hand, override.comment)

@@ -6,6 +6,7 @@ import re
 from msgspec import Struct
 
 from autograder.classroom.roster import Entry, Person
+from autograder.grading.result import CheckResult
 
 
 class CheckScore(Struct, frozen=True):
@@ -16,6 +17,11 @@ class CheckScore(Struct, frozen=True):
     status: str
     mistake: str = ""
     hint: str = ""  # of the mistake
+
+    @classmethod
+    def of(cls, entry: CheckResult) -> "CheckScore":
+        check, mistake, hint = entry.check, entry.mistake or "", entry.hint if entry.mistake else ""
+        return cls(check.question, check.title, entry.score, check.points, entry.status, mistake, hint)
 
 
 class Record(Struct, frozen=True, kw_only=True):

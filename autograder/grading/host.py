@@ -26,13 +26,13 @@ def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = (
     return Program(
         public.config.module,
         submission.cells,
-        bundle.graded_names,
-        public.libraries,
-        submission.folder,
-        public.boilerplate,
-        public.given,
-        [name for name in public.provided if name.endswith(".py")],
-        [*submission.swaps, *swaps],
+        entry_points=bundle.graded_names,
+        libraries=public.libraries,
+        folder=submission.folder,
+        boilerplate=public.boilerplate,
+        given=public.given,
+        provided=[name for name in public.provided if name.endswith(".py")],
+        swaps=[*submission.swaps, *swaps],
     )
 
 

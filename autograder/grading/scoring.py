@@ -31,11 +31,9 @@ def score(bundle: Bundle, runs: list[Run], notes: list[str], blocked: list[str],
     for check, cases in groupby(runs, lambda run: run.check):
         entries[check.id] = _entry(check, list(cases), named, illustrated if pictures else None)
     leaderboard = {
-        run.check.leaderboard[0]: LeaderboardEntry(
-            run.check.leaderboard[0], run.outcome.leaderboard, run.check.leaderboard[1]
-        )
+        board[0]: LeaderboardEntry(board[0], run.outcome.leaderboard, board[1])
         for run in runs
-        if run.check.leaderboard and run.outcome.leaderboard is not None
+        if (board := run.check.leaderboard) and run.outcome.leaderboard is not None
     }
     told = "".join(entry.message + entry.hint for entry in entries.values() if entry.check.visibility == "visible")
     return _result(
@@ -84,27 +82,23 @@ def _entry(
         check,
         earned,
         outcome.status,
-        printable(outcome.subject, 100),
-        message,
-        mistake.hint if mistake else "" if is_doubtful else outcome.hint,
-        mistake.id if mistake else None,
-        [
-            (printable(place, 200), printable(name, 100), printable(line, 200))
-            for place, name, line in outcome.frames[-5:]
-        ],
-        printable(outcome.printed, 600).rstrip(),
-        _draw(draws) if illustrated is not None else [],
-        carried,
-        margins,
-        run.waits_for,
+        subject=printable(outcome.subject, 100),
+        message=message,
+        hint=mistake.hint if mistake else "" if is_doubtful else outcome.hint,
+        mistake=mistake.id if mistake else None,
+        frames=[tuple(printable(part, 200) for part in frame) for frame in outcome.frames[-5:]],
+        printed=printable(outcome.printed, 600).rstrip(),
+        figures=_draw(draws) if illustrated is not None else [],
+        carried=carried,
+        margins=margins,
+        waits_for=run.waits_for,
     )
 
 
 def _draw(draws: list[Draw]) -> list[bytes]:
     figures = []
     for draw in draws[:_MAX_FIGURES]:
-        with contextlib.suppress(
-            Exception
-        ):  # a wrong answer may be impossible to draw, and a picture never costs a score
+        # A wrong answer may be impossible to draw, and a picture never costs a score.
+        with contextlib.suppress(Exception):
             figures.append(render(draw))
     return figures

@@ -1,7 +1,5 @@
 """Builds a bundle, in steps that each may refuse."""
 
-import ast
-import builtins
 import re
 import shutil
 import tempfile
@@ -34,7 +32,7 @@ def build(assignment: Assignment, root: Path) -> None:
     mistakes = catalogue.read_catalogue(solution, bundle.config)
     locator = Locator(assignment, root)
     with Sandbox(bundle, confined=False) as sandbox, _open_grader(bundle) as grader:
-        checks = rubric.read_rubric(grader.suite, locator, list(bundle.config.questions))
+        checks = rubric.read_rubric(grader, locator)
         trial.try_loading(grader, solution)
         checks, recordings = trial.try_reference(grader, sandbox, locator, checks)
         hidden = [check for check in checks if not check.is_public]
@@ -65,11 +63,9 @@ def build(assignment: Assignment, root: Path) -> None:
 def outline(assignment: Assignment) -> tuple[Config, list[Check]]:
     """The questions and the checks, which can be known without running any."""
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder).resolve()
-        with _open_grader(bundle := draft(Solution(assignment), root)) as grader:
-            return bundle.config, rubric.read_rubric(
-                grader.suite, Locator(assignment, root), list(bundle.config.questions)
-            )
+        bundle = draft(Solution(assignment), Path(folder).resolve())
+        with _open_grader(bundle) as grader:
+            return bundle.config, rubric.read_rubric(grader, Locator(assignment, bundle.root))
 
 
 def _open_grader(bundle: Bundle) -> Grader:
@@ -108,12 +104,12 @@ def draft(solution: Solution, root: Path) -> Bundle:
         assignment.name,
         config,
         names,
-        _exceptions(solution),
-        allowed,
-        libraries.packages(allowed),
-        provided,
-        sorted(lines),
-        solution.given(),
+        exceptions=solution.exceptions(),
+        libraries=allowed,
+        packages=libraries.packages(allowed),
+        provided=provided,
+        boilerplate=sorted(lines),
+        given=solution.given(),
     )
     requirements = libraries.requirements({*allowed, *libraries.imported(assignment, check_files.values())})
     return Bundle(root, public, Private(solution.text, stub, requirements, corrections(solution, config)))
@@ -137,14 +133,3 @@ def _completed_config(solution: Solution, check_files: list[Path]) -> Config:
         seen.add(name)
     ids = sorted({rubric.question_of(path) for path in check_files if rubric.question_of(path) != path.stem})
     return config if config.questions else replace(config, questions=dict.fromkeys(ids, Question()))
-
-
-def _exceptions(solution: Solution) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for node in (node for node in solution.tree.body if isinstance(node, ast.ClassDef)):
-        bases = [ast.unparse(base).rpartition(".")[2] for base in node.bases]
-        bases += [ancestor for base in bases for ancestor in found.get(base, ())]
-        known = [getattr(builtins, base, None) for base in bases]
-        if "LinAlgError" in bases or any(isinstance(kind, type) and issubclass(kind, BaseException) for kind in known):
-            found[node.name] = bases
-    return found

@@ -1,6 +1,5 @@
-"""A course on disk: where an assignment's files are, and what its assignment.toml says."""
+"""A course on disk: where an assignment's files are, and errors that point into them."""
 
-import difflib
 import keyword
 import os
 import re
@@ -9,10 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
 from autograder.errors import BrokenAssignment, UsageError
 from autograder.grading.config import Config
+from autograder.packaging import settings
 from autograder.text import decode
 
 _CLUTTER = re.compile(r"^\.|^__pycache__$|\.py[co]$|~$|^Thumbs\.db$")
@@ -112,22 +110,9 @@ class Assignment:
         if not self.config_file.is_file():
             raise self.error(self.config_file, None, 'this file is missing. It needs title = "..." and module = "...".')
         try:
-            config = msgspec.toml.decode(read_text(self.config_file), type=Config)
-        except msgspec.ValidationError as error:
-            raise self._invalid(str(error)) from None
-        except msgspec.DecodeError as error:
-            line = re.search(r"line (\d+)", str(error))
-            raise self.error(self.config_file, line and int(line[1]), f"this is not valid TOML: {error}.") from None
-        if not config.module.isidentifier() or keyword.iskeyword(config.module):
-            raise self.config_error(
-                "module", 'module must be a name that Python can import, such as "layers", without .py.'
-            )
-        if self.is_taken(config.module):
-            raise self.config_error("module", f"{config.module} is the name of another module. Choose a different one.")
-        for question in config.questions:
-            if not re.fullmatch(r"[\w-]+", question):
-                raise self.config_error(question, "a question's id can hold only letters, digits, _ and -.")
-        return config
+            return settings.parse(read_text(self.config_file), self.is_taken)
+        except settings.Invalid as invalid:
+            raise self.error(self.config_file, invalid.line, invalid.message) from None
 
     def is_taken(self, module: str) -> bool:
         """Whether students' code cannot go by this name."""
@@ -139,32 +124,6 @@ class Assignment:
     ) -> BrokenAssignment:
         return kind(f"{path.relative_to(self.course).as_posix()}{f':{line}' if line else ''}: {message}")
 
-    def config_error(self, word: str, message: str, problem: str = "") -> BrokenAssignment:
-        """An error at the line of assignment.toml that sets or names `word`, and without which `problem` goes away."""
-        lines, word = read_text(self.config_file).split("\n"), re.escape(word)
-        found = (
-            index + 1
-            for pattern in (rf"^\s*{word}\s*=|^\s*\[.*\b{word}\b", rf"^[^#]*\b{word}\b")
-            for index, line in enumerate(lines)
-            if re.search(pattern, line) and not (problem and problem == _problem(lines[:index] + lines[index + 1 :]))
-        )
-        return self.error(self.config_file, next(found, 1), message)
-
-    def _invalid(self, problem: str) -> BrokenAssignment:
-        if unknown := re.search("unknown field `(.*?)`", problem):
-            known = {key for kind in msgspec.json.schema(Config)["$defs"].values() for key in kind["properties"]}
-            guess = difflib.get_close_matches(unknown[1].lower(), known - {unknown[1]}, 1)
-            advice = f"Did you mean {guess[0]}?" if guess else "Remove it, or move it to the table that it belongs in."
-            return self.config_error(unknown[1], f"unknown key {unknown[1]}. {advice}", problem)
-        if missing := re.search("missing required field `(.*?)`", problem):
-            return self.error(self.config_file, 1, f'{missing[1]} is missing. Add {missing[1]} = "..." at the top.')
-        key = re.findall(r"\.(\w+)", problem.partition(" - at ")[2])
-        return self.config_error(key[-1] if key else "", f"{problem.replace('$.', '')}.", problem)
-
-
-def _problem(lines: list[str]) -> str:
-    try:
-        msgspec.toml.decode("\n".join(lines), type=Config)
-    except msgspec.DecodeError as error:
-        return str(error)
-    return ""
+    def config_error(self, word: str, message: str) -> BrokenAssignment:
+        """An error at the line of assignment.toml that sets or names `word`."""
+        return self.error(self.config_file, settings.line_of(word, read_text(self.config_file)), message)

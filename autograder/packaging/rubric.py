@@ -10,6 +10,7 @@ import pytest
 
 from autograder.checks.suite import Suite
 from autograder.grading.bundle import VISIBILITIES, Check
+from autograder.grading.grader import Grader
 from autograder.packaging import lint
 from autograder.packaging.locator import Locator
 from autograder.packaging.solution import parse_file
@@ -21,7 +22,8 @@ def question_of(path: Path) -> str:
     return path.stem.removeprefix("test_").removesuffix("_test")
 
 
-def read_rubric(suite: Suite, locator: Locator, questions: list[str]) -> list[Check]:
+def read_rubric(grader: Grader, locator: Locator) -> list[Check]:
+    suite, questions = grader.suite, list(grader.bundle.config.questions)
     for path, error in suite.errors:
         cause = error.__cause__ or error
         advice = 'Put the call under if __name__ == "__main__".' if isinstance(cause, SystemExit) else cause
@@ -93,12 +95,12 @@ def _read_check(check_id: str, items: list[pytest.Function], questions: list[str
     return Check(
         check_id,
         question,
-        title or item.originalname.removeprefix("test").replace("_", " ").strip() or item.originalname,
-        round(float(weight), 6),
-        visibility,
-        [case.callspec.id if hasattr(case, "callspec") else "" for case in items],
-        getattr(function, "__number__", None),
-        [str(tag) for tag in getattr(function, "__tags__", ())],
-        None if hide_errors is None else str(hide_errors),
-        (str(column), order) if column else None,
+        title=title or item.originalname.removeprefix("test").replace("_", " ").strip() or item.originalname,
+        points=round(float(weight), 6),
+        visibility=visibility,
+        labels=[case.callspec.id if hasattr(case, "callspec") else "" for case in items],
+        number=getattr(function, "__number__", None),
+        tags=[str(tag) for tag in getattr(function, "__tags__", ())],
+        hide_errors=None if hide_errors is None else str(hide_errors),
+        leaderboard=(str(column), order) if column else None,
     )

@@ -1,6 +1,7 @@
 """The reference's source: its definitions, its solution regions, and the stub that is left without them."""
 
 import ast
+import builtins
 import difflib
 import re
 from dataclasses import dataclass
@@ -69,6 +70,17 @@ class Solution:
         """The source of the functions and methods that students get finished."""
         functions = {name: node for name, node in self.definitions.items() if isinstance(node, ast.FunctionDef)}
         return {name: ast.unparse(node) for name, node in functions.items() if not self.is_solution(node)}
+
+    def exceptions(self) -> dict[str, list[str]]:
+        """Its exception classes, and the names of their bases."""
+        found: dict[str, list[str]] = {}
+        for node in (node for node in self.tree.body if isinstance(node, ast.ClassDef)):
+            bases = [ast.unparse(base).rpartition(".")[2] for base in node.bases]
+            bases += [ancestor for base in bases for ancestor in found.get(base, ())]
+            known = [getattr(builtins, base, None) for base in bases]
+            if "LinAlgError" in bases or any(isinstance(k, type) and issubclass(k, BaseException) for k in known):
+                found[node.name] = bases
+        return found
 
     def stub(self) -> str:
         if not _parses(stub := self._without(self.regions)):

@@ -69,7 +69,7 @@ class Worker:
                 try:
                     self.loaded = msgspec.msgpack.decode(report[:_MAX_LOAD_REPORT], type=Loaded)
                 except (ValueError, msgspec.MsgspecError):
-                    self.fail(Garbled())
+                    self._fail(Garbled())
             except Stopped as stop:
                 abandoned = self._program.abandoned
                 if not statements or statements[0] in abandoned or time.monotonic() > self._watchdog.final_deadline:
@@ -115,13 +115,13 @@ class Worker:
         self._channel = None
         return self._nursery.stop()
 
-    def fail(self, error: Exception, limit: float = 0) -> NoReturn:
+    def _fail(self, error: Exception, limit: float = 0) -> NoReturn:
         """End the worker, and say what became of it."""
         self._watchdog.disarm()
-        verdict, closing_status = self._watchdog.verdict, self.close()
-        status = closing_status if getattr(error, "status", None) is None else error.status  # type: ignore[attr-defined]
-        stack = self._nursery.scratch.stack_file.open("rb")
-        with stack:
+        verdict, status = self._watchdog.verdict, self.close()
+        if isinstance(error, Exited) and error.status is not None:  # a check's fork ended, rather than the loader
+            status = error.status
+        with self._nursery.scratch.stack_file.open("rb") as stack:
             lines = _STACK_LINE.findall(printable(stack.read(20_000).decode(errors="replace")))
         frames = [(f"{file}, line {line}", name, "") for file, line, name in dict.fromkeys(lines)][4::-1]
         if verdict == "timeout":
@@ -149,7 +149,7 @@ class Worker:
         try:
             return self._channel.exchange(request, answer)
         except (Exited, Garbled) as error:
-            self.fail(error, self._limit)
+            self._fail(error, self._limit)
         finally:
             self._limit = outer
             if not outer:

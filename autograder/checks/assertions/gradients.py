@@ -117,8 +117,6 @@ def _explain(
     if numeric is not None and any(other.dtype == float and patterns.alike(other, numeric) for other in others):
         raise Mismatch(f"{title} is in another one's place.", patterns.OUTPUT_ORDER)
     gradient = shaped_like(gradients[name], direction if numeric is None else numeric, title).real.astype(float)
-    attempt = current_or_blank()
-    call = attempt.last_call
     with np.errstate(all="ignore"):
         if numeric is not None:
             worst = int(np.nan_to_num(np.abs(gradient - numeric), nan=np.inf).argmax())
@@ -130,7 +128,6 @@ def _explain(
                 raise Mismatch(f"{title} disagrees with central differences along a random direction.") from None
         found = gradient.flat[worst]
         error = abs(found - expected) / max(abs(found), abs(expected), 1e-300)
-    attempt.last_call = call
     wanted, got = distinct(expected, found)
     where = f" at {position(worst, gradient.shape)}" if gradient.ndim else ""
     raise Mismatch(

@@ -20,7 +20,7 @@ class ImportedName:
         object.__setattr__(self, "_name", name)
 
     def _resolve(self) -> Any:
-        return getattr(current().student.module, self._name)
+        return getattr(current().student, self._name)
 
     def __getattr__(self, name: str) -> Any:
         if not is_running() and (name.startswith("_") or name == "pytestmark"):  # pytest inspects every global
@@ -73,12 +73,12 @@ def stand_in(name: str, names: list[str], exceptions: dict[str, list[str]]) -> M
                 return [name for name in names if not name.startswith("_")]
             if attribute.startswith("__") or (not is_running() and attribute not in names):
                 raise AttributeError(f"the reference, {name}.py, has no {attribute}")
-            return getattr(current().student.module, attribute) if is_running() else ImportedName(attribute)
+            return getattr(current().student, attribute) if is_running() else ImportedName(attribute)
 
         def __setattr__(self, attribute: str, value: Any) -> None:
-            setattr(current().student.module, attribute, value)
+            setattr(current().student, attribute, value)
 
         def __delattr__(self, attribute: str) -> None:
-            delattr(current().student.module, attribute)
+            delattr(current().student, attribute)
 
     return StudentModule(name)

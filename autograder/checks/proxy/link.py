@@ -143,9 +143,8 @@ class Link:
 
     def _resolve(self, tag: str, number: int, type_name: str, is_callable: bool) -> Handle:
         if number not in self._handles:
-            self._handles[number] = (CallableHandle if is_callable else Handle)(
-                self, int(number), printable(type_name, 80)
-            )
+            kind = CallableHandle if is_callable else Handle
+            self._handles[number] = kind(self, int(number), printable(type_name, 80))
         return self._handles[number]
 
     def _answer(self, request: Frame) -> Frame:
@@ -192,11 +191,10 @@ def _overwrite(target: Any, new: Any) -> bool:
 def call_in_worker(function: Any, *args: Any) -> Any:
     """Apply a built-in or a numpy function to student objects where they live, in one round trip."""
     __tracebackhide__ = True
-    link = current().student
-    assert isinstance(link, Link)
+    link = current().student._link
     return link.request("call", (link.request("same", (function,)), *args))
 
 
 def connect(attempt: Attempt, student: Transport, reference: Transport) -> Attempt:
-    attempt.student, attempt.reference = Link(attempt, student, True), Link(attempt, reference, False)
+    attempt.student, attempt.reference = Link(attempt, student, True).module, Link(attempt, reference, False).module
     return attempt
