@@ -14,7 +14,7 @@ _BUNDLE = Path("bundle")
 def run(root: Path, nursery: Nursery) -> None:
     from msgspec.structs import replace
 
-    from autograder.gradescope.attempts import Attempts
+    from autograder.gradescope.attempt_limit import Attempts
     from autograder.grading.bundle import Bundle
     from autograder.grading.grader import Grader, student_key
     from autograder.grading.lateness import due_on_gradescope, late_penalty, moment
@@ -54,7 +54,7 @@ def run(root: Path, nursery: Nursery) -> None:
 def rehearse(nursery: Nursery) -> None:
     """Grade the reference and draw a picture, while the image is being built."""
     from autograder.checks.assertions.figures import render
-    from autograder.gradescope import attempts  # noqa: F401
+    from autograder.gradescope import attempt_limit  # noqa: F401
     from autograder.grading.bundle import Bundle
     from autograder.grading.grader import Grader
     from autograder.grading.sandbox import Sandbox

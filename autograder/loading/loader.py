@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 
-from autograder.loading import pools
+from autograder.loading import serial_pools
 from autograder.loading.environment import is_inside, is_strict, relax, student_builtins
 from autograder.loading.mentions import Mentions, mentions_of
 from autograder.loading.notes import Notes
@@ -78,8 +78,8 @@ class Loader:
         namespace.update({"__builtins__": self._builtins, STUDENT_MARK: ""})
         plan = Plan(self._statements(cells), wanted, self._program.entry_points)
         self._wanted.update(*(step.mentions for step in plan.steps))
-        if any(name.startswith(pools.LIBRARIES) for name in self._wanted):
-            pools.replace_process_pools()
+        if any(name.startswith(serial_pools.LIBRARIES) for name in self._wanted):
+            serial_pools.replace_process_pools()
         for name, names in mentions_of(plan.steps).items():
             self._mentions.setdefault(name, set()).update(names)
         functions: dict[str, tuple[object, Step]] = {}  # each name's last function, and what next assigned the name

@@ -15,11 +15,11 @@ from autograder.grading.result import total
 from autograder.grading.sandbox import Sandbox
 from autograder.packaging import catalogue, libraries, lint, rubric, trial
 from autograder.packaging.course import Assignment
+from autograder.packaging.extract import corrections
 from autograder.packaging.leaks import refuse_leaks
 from autograder.packaging.locator import Locator
 from autograder.packaging.notebook import own_cells
 from autograder.packaging.solution import Solution
-from autograder.packaging.swaps import corrections
 from autograder.packaging.time_limit import time_limit
 
 _GENERATED = r"check\.py|conftest\.py|pytest\.ini|requirements\.txt|README\.html|(autograder|hidden)/.*"

@@ -10,9 +10,9 @@ from autograder.grading.config import Config
 from autograder.grading.grader import Grader
 from autograder.grading.live import LiveHost
 from autograder.loading.steps import DEFINITIONS
-from autograder.packaging.course import Assignment
-from autograder.packaging.solution import Solution, parse_file
-from autograder.packaging.swaps import Statements
+from autograder.packaging.course import Assignment, parse_file
+from autograder.packaging.extract import Statements
+from autograder.packaging.solution import Solution
 from autograder.packaging.time_limit import time_limit
 from autograder.protocol.messages import Swap
 

@@ -1,5 +1,6 @@
 """A course on disk: where an assignment's files are, and errors that point into them."""
 
+import ast
 import keyword
 import os
 import re
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from autograder.errors import BrokenAssignment, UsageError
 from autograder.grading.config import Config
-from autograder.packaging import settings
+from autograder.packaging import config_file
 from autograder.text import decode
 
 _CLUTTER = re.compile(r"^\.|^__pycache__$|\.py[co]$|~$|^Thumbs\.db$")
@@ -110,8 +111,8 @@ class Assignment:
         if not self.config_file.is_file():
             raise self.error(self.config_file, None, 'this file is missing. It needs title = "..." and module = "...".')
         try:
-            return settings.parse(read_text(self.config_file), self.is_taken)
-        except settings.Invalid as invalid:
+            return config_file.parse(read_text(self.config_file), self.is_taken)
+        except config_file.Invalid as invalid:
             raise self.error(self.config_file, invalid.line, invalid.message) from None
 
     def is_taken(self, module: str) -> bool:
@@ -126,4 +127,16 @@ class Assignment:
 
     def config_error(self, word: str, message: str) -> BrokenAssignment:
         """An error at the line of assignment.toml that sets or names `word`."""
-        return self.error(self.config_file, settings.line_of(word, read_text(self.config_file)), message)
+        return self.error(self.config_file, config_file.line_of(word, read_text(self.config_file)), message)
+
+
+def parse_file(assignment: Assignment, path: Path) -> ast.Module:
+    text = read_text(path)
+    try:
+        tree = ast.parse(text, path.name)
+        if path == assignment.reference_file:  # it is loaded as tolerantly as a submission, so nothing else would tell
+            compile(tree, path.name, "exec")
+        return tree
+    except (SyntaxError, ValueError) as error:
+        line = getattr(error, "lineno", None) or text.partition("\0")[0].count("\n") + 1
+        raise assignment.error(path, line, f"{type(error).__name__}: {error.args[0]}.") from None

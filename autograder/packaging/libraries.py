@@ -11,8 +11,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.loading.inert import DECORATIVE
-from autograder.packaging.course import Assignment
-from autograder.packaging.solution import parse_file
+from autograder.packaging.course import Assignment, parse_file
 
 _ALWAYS_INSTALLED = {
     "autograder",

@@ -7,8 +7,7 @@ from itertools import chain
 
 from autograder.loading.steps import DEFINITIONS
 from autograder.packaging import boundary
-from autograder.packaging.course import Assignment, read_text
-from autograder.packaging.solution import parse_file
+from autograder.packaging.course import Assignment, parse_file, read_text
 
 _SCORING = {"weight", "partial_credit"}
 _DECORATORS = {*_SCORING, "number", "visibility", "tags", "hide_errors", "leaderboard"}

@@ -12,8 +12,8 @@ from autograder.checks.suite import Suite
 from autograder.grading.bundle import VISIBILITIES, Check
 from autograder.grading.grader import Grader
 from autograder.packaging import lint
+from autograder.packaging.course import parse_file
 from autograder.packaging.locator import Locator
-from autograder.packaging.solution import parse_file
 
 _DEFERRED = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 

@@ -5,10 +5,9 @@ import builtins
 import difflib
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from autograder.loading.steps import DEFINITIONS, bound_by
-from autograder.packaging.course import Assignment, read_text
+from autograder.packaging.course import Assignment, parse_file, read_text
 
 MARKER = re.compile(r"^(\s*)(?:#|###) ?(BEGIN|END) SOLUTION\s*$")
 _MARKER_WORDS = re.compile(r"(^|#)\W*(BEGIN|END) SOLUTION")
@@ -22,18 +21,6 @@ class Region:
 
     def __contains__(self, line: int) -> bool:
         return self.begin < line < self.end
-
-
-def parse_file(assignment: Assignment, path: Path) -> ast.Module:
-    text = read_text(path)
-    try:
-        tree = ast.parse(text, path.name)
-        if path == assignment.reference_file:  # it is loaded as tolerantly as a submission, so nothing else would tell
-            compile(tree, path.name, "exec")
-        return tree
-    except (SyntaxError, ValueError) as error:
-        line = getattr(error, "lineno", None) or text.partition("\0")[0].count("\n") + 1
-        raise assignment.error(path, line, f"{type(error).__name__}: {error.args[0]}.") from None
 
 
 def bound_names(statement: ast.stmt) -> list[str]:

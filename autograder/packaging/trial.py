@@ -18,9 +18,9 @@ from autograder.grading.host import transport_to
 from autograder.grading.sandbox import Sandbox
 from autograder.grading.submission import Submission
 from autograder.packaging import boundary
-from autograder.packaging.course import read_text
+from autograder.packaging.course import parse_file, read_text
 from autograder.packaging.locator import Locator
-from autograder.packaging.solution import Solution, parse_file
+from autograder.packaging.solution import Solution
 from autograder.packaging.time_limit import time_limit
 from autograder.protocol.channel import Answer, Frame
 from autograder.protocol.wire import Decoder

@@ -28,7 +28,8 @@ gc.disable()
 sys.path[:] = [*sys.path[1:], sys.argv[2]]
 import autograder
 sys.path[:] = sys.argv[3:]
-from autograder.worker import serving, zygote
+from autograder.worker import zygote
+from autograder.worker import loader_process
 """
 
 
@@ -72,7 +73,9 @@ class Nursery:
 
     def start(self) -> Channel:
         if not self.forks:
-            self._process = _python("serving.main_without_fork(sys.argv[1])", str(self.scratch.path), subprocess.PIPE)
+            self._process = _python(
+                "loader_process.main_without_fork(sys.argv[1])", str(self.scratch.path), subprocess.PIPE
+            )
             assert self._process.stdin and self._process.stdout
             with self._process.stdin as stdin, self._process.stdout as stdout:
                 return Channel(os.dup(stdout.fileno()), os.dup(stdin.fileno()))

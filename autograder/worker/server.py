@@ -1,10 +1,8 @@
 """Carries out a check's requests on a module. Objects stay here, and the check gets numbered handles to them."""
 
-import operator
 import pkgutil
 import sys
 import zlib
-from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -15,20 +13,8 @@ from autograder.loading.printing import Printed
 from autograder.loading.tracebacks import describe
 from autograder.protocol.channel import Answer, Frame
 from autograder.protocol.messages import Raised
+from autograder.protocol.operations import OPERATIONS
 from autograder.protocol.wire import Decoder, Encoder, TooLarge, random_state
-
-BINARY = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul", "and", "or", "xor")
-ARITHMETIC = (*BINARY, *(f"i{name}" for name in BINARY), "neg", "pos", "abs", "invert")
-OPERATIONS: dict[str, Callable[..., Any]] = {
-    "call": lambda function, /, *args, **kwargs: function(*args, **kwargs),
-    "same": lambda value: value,
-    "array": np.asarray,
-    **{name: getattr(operator, f"__{name}__") for name in (*ARITHMETIC, "getitem", "setitem", "delitem", "contains")},
-    **{
-        f.__name__: f
-        for f in (getattr, setattr, delattr, isinstance, issubclass, len, iter, next, str, repr, float, int)
-    },
-}
 
 blocked_actions: set[str] = set()
 

@@ -13,8 +13,8 @@ import msgspec
 from autograder.protocol.channel import Channel
 from autograder.protocol.messages import Policy
 from autograder.worker.forks import adopt_orphans, end_group, fork
+from autograder.worker.loader_process import prepare, serve_submission
 from autograder.worker.scratch import MAX_FILE_BYTES, STACK_FILE, remove
-from autograder.worker.serving import prepare, serve_submission
 
 
 def main(control_fd: int, scratch: str) -> None:

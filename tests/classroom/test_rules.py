@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import autograder, replaced, run, write
 
 from autograder.errors import BrokenAssignment
-from autograder.gradescope.attempts import Attempts
+from autograder.gradescope.attempt_limit import Attempts
 from autograder.grading.config import Rules
 from autograder.grading.lateness import DAY, due_on_gradescope, late_penalty, moment
 from autograder.packaging.course import Assignment

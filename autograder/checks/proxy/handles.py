@@ -7,7 +7,7 @@ import numpy as np
 
 from autograder.checks.attempt import current_or_blank
 from autograder.checks.failure import Failure
-from autograder.worker.server import ARITHMETIC, BINARY
+from autograder.protocol.operations import ARITHMETIC, BINARY
 
 _FORWARDED = (*ARITHMETIC, "getitem", "setitem", "delitem", "contains", "len", "iter", "next", "str", "float", "int")
 _READABLE_DUNDERS = {"__name__", "__doc__", "__call__", *(f"__{name}__" for name in _FORWARDED)}

@@ -6,9 +6,10 @@ from types import ModuleType
 from typing import Any
 
 from autograder.checks.attempt import current, is_running
-from autograder.checks.failure import Unsupported, mirror
+from autograder.checks.failure import Unsupported
+from autograder.checks.proxy.exceptions import mirror
 from autograder.checks.proxy.handles import COMPARISONS
-from autograder.worker.server import BINARY, OPERATIONS
+from autograder.protocol.operations import BINARY, OPERATIONS
 
 
 class ImportedName:

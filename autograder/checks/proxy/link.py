@@ -8,16 +8,17 @@ import msgspec
 import numpy as np
 
 from autograder.checks.attempt import Attempt, Call, Transport, current
-from autograder.checks.failure import Failure, Unsupported, builtin_exception, relayed
+from autograder.checks.failure import Failure, Unsupported
+from autograder.checks.proxy.exceptions import builtin_exception, relayed
 from autograder.checks.proxy.handles import CallableHandle, Handle
 from autograder.checks.proxy.imports import ImportedName
 from autograder.checks.rng import StableGenerator
 from autograder.protocol.channel import Frame
 from autograder.protocol.messages import Raised
+from autograder.protocol.operations import ARITHMETIC
 from autograder.protocol.wire import GENERATORS, Decoder, Encoder, Instead, random_state, set_random_state
 from autograder.text import printable
 from autograder.worker.client import Stopped
-from autograder.worker.server import ARITHMETIC
 
 _SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
 
