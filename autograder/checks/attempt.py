@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,7 @@ class Attempt:
     seed: int
     data_folders: list[Path]
     exceptions: dict[str, list[str]] = field(default_factory=dict)  # the module's exception classes -> their bases
+    names: Collection[str] = ()  # that the reference defines
     allows_operators: bool = True
     max_reply: float = math.inf
     is_recording: bool = False

@@ -3,6 +3,7 @@
 import re
 import traceback
 import unittest
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -73,7 +74,7 @@ def _explain(error: BaseException, attempt: Attempt) -> Outcome:
         message = f"{subject} {error.how}."
         return Outcome(error.kind, 0, message, _STOP_HINTS.get(error.kind, ""), error.frames)
     if isinstance(error, StudentError) and error.from_student:
-        return _explain_exception(error.raised, subject)
+        return _explain_exception(error.raised, subject, attempt.names)
     if isinstance(error, (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)):
         return Outcome("skipped", 0, f"The check was skipped, so it earns nothing: {error}")
     if isinstance(error, Failure):
@@ -97,12 +98,13 @@ def _explain(error: BaseException, attempt: Attempt) -> Outcome:
     return Outcome("wrong", 0, message, hint, [], behaviour.of_value(call.result, "unusable"))
 
 
-def _explain_exception(raised: Raised, subject: str) -> Outcome:
+def _explain_exception(raised: Raised, subject: str, own_names: Collection[str]) -> Outcome:
     kind = raised.types[0] if raised.types else "Exception"
     culprit = _innermost(raised.frames, subject)
     if name := raised.missing:
-        advice = "Check its spelling, and that " + ("it is set." if "." in name else "it is not indented.")
-        hint = f"There is a {raised.similar}: the name has to match exactly." if raised.similar else advice
+        hint = "Check its spelling and indentation" + (", and that it is set." if "." in name else ".")
+        if raised.similar and raised.similar not in own_names:
+            hint = f"There is a {raised.similar}: the name has to match exactly."
         # Unlike a function, an attribute may be missing because of an error in an earlier question.
         status, seen = ("raised", behaviour.of_value(name)) if "." in name else ("missing", None)
         return Outcome(status, 0, f"{name} is not defined.", hint, behaviour=seen, subject=name)

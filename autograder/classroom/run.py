@@ -16,7 +16,7 @@ from autograder.classroom.record import Record, file_stem
 from autograder.classroom.report import report_page
 from autograder.classroom.roster import Entry, read_roster
 from autograder.errors import UsageError
-from autograder.grading.archive import DAMAGE, Archive
+from autograder.grading.archive import DAMAGE, ODDLY_COMPRESSED, Archive
 from autograder.grading.grader import Grader
 from autograder.grading.pool import JobFailed, run_jobs
 from autograder.grading.result import total
@@ -41,6 +41,8 @@ def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, conf
         members = list(export.members(without=[out, *sheets]))
     except DAMAGE as error:
         raise UsageError(f"{source} is not a folder or an intact zip ({error}). Download it again.") from None
+    if any(member.flaw == ODDLY_COMPRESSED for member in members):  # no student's doing
+        raise UsageError(f"{source} is compressed in an unusual way. Unzip it, and give the folder.")
     platform, entries = read_roster(export, members, {config.module, assignment.name})
     overrides = read_overrides(sheets[0], entries) if sheets else {}
     secrets = [*assignment.secrets, source, out]

@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)  # a bad zip raises these
 CLUTTER = re.compile(r"(^|/)(\.[^/.]|(__MACOSX|__pycache__|site-packages|node_modules)(/|$))")
+ODDLY_COMPRESSED = "is compressed in an unusual way. Make an ordinary zip"
 _LINK = "is a link or not an ordinary file"
 
 
@@ -80,5 +81,5 @@ def _zipped(number: int, info: zipfile.ZipInfo) -> Member:
     elif stat.S_ISLNK(info.external_attr >> 16):
         flaw = _LINK
     elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others cannot be stopped midway
-        flaw = "is compressed in an unusual way. Make an ordinary zip"
+        flaw = ODDLY_COMPRESSED
     return Member(inside, number, info.file_size, flaw)

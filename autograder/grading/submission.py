@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from posixpath import basename
+from posixpath import basename, dirname, join, splitext
 
 from autograder.grading.archive import Archive, Member, on_disk
 from autograder.grading.bundle import Bundle
@@ -72,8 +72,8 @@ def _choose(files: dict[str, bytes], notes: list[str], bundle: Bundle) -> Submis
             except Unreadable as problem:
                 if len(files) == 1 or name.lower().endswith((".py", ".ipynb")):
                     notes.append(str(problem))
-    found = ranked({name: "\n".join(cell.text for cell in cells) for name, cells in code.items()}, bundle)
-    if not found:
+    texts = {name: "\n".join(cell.text for cell in cells) for name, cells in code.items()}
+    if not (found := ranked(texts, bundle)):
         some = list(files)[:8]
         lack = f"None of the files ({listing(some)}) holds" if files else "The submission is empty: it has none of"
         raise Unreadable(f"{lack} the assignment's code. Submit {module}.py or {module}.ipynb.")
@@ -81,7 +81,7 @@ def _choose(files: dict[str, bytes], notes: list[str], bundle: Bundle) -> Submis
     cells = code[main]
     if other := next((file for file in rivals if file.finished - found[0].done), None):
         # Begun in one file and carried on in another. The last definition wins, unless it is still the stub's.
-        cells = code[other.name] + cells
+        cells = [Cell(join(dirname(other.name), cell.place), cell.text) for cell in code[other.name]] + cells
         notes.append(f"Graded {main}, with {listing(sorted(other.finished - found[0].done))} from {other.name}.")
     elif rivals:
         why = "the most complete of your files" if len(found[0].done) > len(rivals[0].done) else "chosen by its name"
@@ -92,5 +92,6 @@ def _choose(files: dict[str, bytes], notes: list[str], bundle: Bundle) -> Submis
     folder = PurePosixPath(main).parent
     # Helper modules go by the names that code imports them by.
     written = {str(folder / magic[1]): magic[2].encode() for cell in cells if (magic := _WRITTEN.match(cell.text))}
+    written |= {f"{splitext(name)[0]}.py": texts[name].encode() for name in found[0].helpers - others.keys()}
     renamed = {_COPY_SUFFIX.sub(".py", name): data for name, data in others.items()}
     return Submission(cells, renamed | written | others, str(folder), notes)

@@ -16,14 +16,15 @@ from autograder.loading.environment import is_inside, is_strict, relax, student_
 from autograder.loading.mentions import Mentions, mentions_of
 from autograder.loading.notes import Notes
 from autograder.loading.plan import Plan
-from autograder.loading.source import is_unreadable, parse
+from autograder.loading.source import parse
 from autograder.loading.steps import Step
-from autograder.loading.swap import Swapper
+from autograder.loading.swap import Swapper, install
 from autograder.loading.tracebacks import STUDENT_MARK, describe
+from autograder.loading.unreadable import is_unreadable
 from autograder.protocol.messages import Cell, Loaded, Program, Raised
 from autograder.text import decode
 
-_RETRIES = 3  # rounds; each can put right one more statement that stands above what it uses
+_RETRIES = 4  # rounds; each can put right one more statement that stands above what it uses
 
 
 class Loader:
@@ -90,7 +91,9 @@ class Loader:
                     functions[name] = function, step
             if raised := self._execute(step, module):
                 failures[step] = raised
-        self._retry(failures, module)
+            elif isinstance(step.node, ast.ClassDef) and step.node.name in functions:
+                self._keep_finished_methods(step, functions[step.node.name][0], namespace[step.node.name])
+        self._retry(failures, plan, module)
         for name, (function, step) in functions.items():
             if not callable(namespace.get(name, function)) and self._is_called(name, plan):
                 namespace[name] = function
@@ -113,20 +116,26 @@ class Loader:
         return node
 
     def _runnable(self, steps: list[Step]) -> Iterator[Step]:
-        defined: dict[str, Step] = {}
+        finished: dict[str, Step] = {}
         for step in steps:
-            if step.is_definition:
-                [name] = step.binds
-                if not self._notes.is_untouched(step):
-                    if name in defined and ast.dump(defined[name].node) != ast.dump(step.node):
+            if not self._notes.is_untouched(step):
+                for name in step.binds & finished.keys() if step.is_definition else ():
+                    if finished[name].is_definition and ast.dump(finished[name].node) != ast.dump(step.node):
                         self._notes.add(step, f"{name} is defined again here; the last definition counts.")
-                    defined[name] = step
-                elif name in defined:
-                    continue  # an untouched copy of the stub's definition must not replace the finished one
+                finished |= dict.fromkeys(step.binds, step) if step.is_definition or step.is_free else {}
+            elif step.binds <= finished.keys():
+                continue  # an untouched copy of the stub's definition must not replace the finished one
             if step.where in self._program.abandoned:
                 self._notes.add(step, f"skipped, because it {self._program.abandoned[step.where]}.")
             else:
                 yield step
+
+    def _keep_finished_methods(self, step: Step, old: object, new: object) -> None:
+        """A class that is defined again keeps the earlier one's methods where its own are still the stub's."""
+        if isinstance(old, type) and isinstance(new, type) and isinstance(step.node, ast.ClassDef):
+            for part in (part for part in step.node.body if isinstance(part, ast.FunctionDef)):
+                if part.name in vars(old) and self._notes.is_untouched(Step(part, step.place)):
+                    install(new, part.name, vars(old)[part.name])
 
     def _execute(self, step: Step, module: ModuleType, spare_class: bool = False) -> Raised | None:
         """With `spare_class`, a class does without each of its members that raises."""
@@ -146,17 +155,23 @@ class Loader:
                 swapper.apply(module)
         return None
 
-    def _retry(self, failures: dict[Step, Raised], module: ModuleType) -> None:
-        """Try again for names still undefined: a notebook's cells may have run in another order than they stand in."""
-        waiting = [step for step in failures if not step.binds <= vars(module).keys()]
-        for _ in range(_RETRIES):
+    def _retry(self, failures: dict[Step, Raised], plan: Plan, module: ModuleType) -> None:
+        """A notebook's cells may have run in another order than they stand in. What a later one set stays as it is."""
+        waiting: list[Step] = []
+        set_later: set[str] = set()
+        for step in reversed(plan.steps):
+            if step not in failures:
+                set_later |= step.binds
+            elif not step.binds or step.binds - set_later:
+                waiting.insert(0, step)
+        for retry in range(_RETRIES):
             for swapper in self._swappers if module.__name__ == self._program.module else ():
                 swapper.apply(module, add_missing=True)
             for step in (step for step in waiting if step in failures):
                 is_ready = failures[step].undefined in vars(module)
                 if is_ready or isinstance(step.node, ast.ClassDef):
                     earlier = failures.pop(step)
-                    if raised := self._execute(step, module, spare_class=True):
+                    if raised := self._execute(step, module, spare_class=retry > 0):
                         failures[step] = raised
                     elif is_ready:
                         self._notes.add(step, f"run last, because {earlier.undefined} is not yet defined there.")

@@ -1,6 +1,8 @@
 """What the report says about loading: all that was skipped or assumed, bar the handout's own code."""
 
+import ast
 import linecache
+from collections.abc import Iterable
 
 from autograder.loading.steps import Step
 from autograder.protocol.messages import Program
@@ -36,10 +38,19 @@ class Notes:
         return step.place.rpartition("/")[2] in self._provided or self._are_ours(step.place, first, first)
 
     def is_untouched(self, step: Step) -> bool:
-        """Whether it is one of the stub's unfinished definitions."""
+        """Whether it is one of the stub's unfinished definitions, or its unanswered `NAME = None`."""
+        match step.node:
+            case ast.Assign(value=ast.Constant(None)):
+                is_unfinished = True
+            case _:
+                is_unfinished = step.is_definition and "NotImplementedError" in step.mentions
         first, last = step.node.lineno, step.node.end_lineno
-        return "NotImplementedError" in step.mentions and self._are_ours(step.place, first, last or first)
+        return is_unfinished and self._are_ours(step.place, first, last or first)
 
     def _are_ours(self, place: str, first: int, last: int) -> bool:
-        lines = linecache.getlines(place)[first - 1 : last]
-        return all(line.strip() in self._boilerplate for line in lines if line.strip())
+        return bare_lines(linecache.getlines(place)[first - 1 : last]) <= self._boilerplate
+
+
+def bare_lines(lines: Iterable[str]) -> set[str]:
+    """Without indentation and comments, which say nothing about whose code it is."""
+    return {line.partition("#")[0].strip() for line in lines} - {""}

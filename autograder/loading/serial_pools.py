@@ -12,22 +12,30 @@ def replace_process_pools() -> None:
     import concurrent.futures  # only now, since few submissions need them
     import multiprocessing.pool
 
-    class Pool(multiprocessing.pool.ThreadPool):
-        def __init__(self, processes: Any = 1, initializer: Any = None, initargs: Any = (), *_: Any, **__: Any):
-            super().__init__(1, initializer, initargs)
+    threads: Any = multiprocessing.pool.ThreadPool
 
-        def _setup_queues(self: Any) -> None:
-            super()._setup_queues()  # type: ignore[misc]
-            self._quick_put = lambda task: self._inqueue.put(copy.deepcopy(task))
+    class Pool(threads):  # type: ignore[misc]
+        _handle_workers = threads.__base__._handle_workers  # its module looks this up on `Pool`, for thread pools too
+
+        def __init__(self, processes: Any = 1, initializer: Any = None, initargs: Any = (), *_: Any, **__: Any):
+            threads.__base__.__init__(self, 1, initializer, initargs)
+
+        def _setup_queues(self) -> None:
+            super()._setup_queues()
+            put = self._inqueue.put  # not through `self`, or its pipes would stay open until a collection
+            self._quick_put = lambda task: put(copy.deepcopy(task))
 
     class Executor(concurrent.futures.ThreadPoolExecutor):
-        def __init__(self, max_workers: Any = 1, *_: Any, initializer: Any = None, initargs: Any = (), **__: Any):
+        def __init__(
+            self, max_workers: Any = 1, mp_context: Any = None, initializer: Any = None, initargs: Any = (), **_: Any
+        ):
             super().__init__(1, "", initializer, initargs)
 
         def submit(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
             return super().submit(function, *copy.deepcopy(args), **copy.deepcopy(kwargs))
 
-    for owner in (multiprocessing, multiprocessing.context.BaseContext):
-        setattr(owner, "Pool", Pool)  # noqa: B010
-    multiprocessing.context.BaseContext.Lock = staticmethod(threading.Lock)  # type: ignore[assignment]
+    context: Any = multiprocessing.context.BaseContext
+    context.Pool, context.Lock = Pool, staticmethod(threading.Lock)
+    for module in (multiprocessing, multiprocessing.pool):
+        vars(module).update(Pool=Pool)
     vars(concurrent.futures).update(ProcessPoolExecutor=Executor)

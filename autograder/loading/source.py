@@ -5,13 +5,17 @@ import __future__
 import ast
 import re
 import textwrap
-from itertools import pairwise
 from types import CodeType
 
 from autograder.loading import magics
+from autograder.loading.classes import mend_classes
+from autograder.loading.unreadable import explain, failing, is_unreadable, spoil
 from autograder.protocol.messages import Cell
 
 _DEFINITION = re.compile(r"^[ \t]*(def|class)[ \t]+(\w+)", re.M)
+_METHOD = re.compile(r"^([ \t]*)def \w+\((?:self|cls)\b", re.M)
+_BODY_LINE = re.compile(r"^\s*return\b|^[^#\n]*\bself\.", re.M)
+_BROKEN_HEADING = re.compile(r"(?!(if|for|while|with)\b)[\w *]+\(.*\).*:[ \t]*(#.*)?$", re.M)  # such as `Def f(a):`
 _CONTINUATION = re.compile(r"[#)\]}]|(else|elif|except|finally)\b")
 _STILL_OPEN = ("never closed", "unterminated triple", "unexpected EOF")
 _MAX_JOINED = 200  # unindented lines inside one string or bracket
@@ -25,9 +29,7 @@ def parse(cell: Cell, notes: list[str]) -> list[ast.stmt]:
         statements = _statements(text)
     except _UNPARSABLE:
         _recover(textwrap.dedent(text).lstrip(" \t").split("\n"), 0, statements := [], cell.place, notes)
-    for previous, statement in pairwise(statements):
-        if isinstance(previous, ast.ClassDef) and isinstance(statement, ast.FunctionDef):
-            _return_methods(previous, statement, cell.place, notes)
+    mend_classes(statements, cell.place, notes)
     return [inner for statement in statements for inner in _unwrap_magic(statement, cell.place, notes)]
 
 
@@ -43,10 +45,10 @@ def compiled(statement: ast.stmt, place: str) -> CodeType:
         if methods and not is_unreadable(methods[-1]):
             # The method goes, with any of its lines that lost their indentation.
             start, end = body.index(methods[-1]), sum(part.lineno <= line for part in body)
-            body[start:end] = [_failing(f"def {methods[-1].name}", line, error, place)]
+            body[start:end] = [failing(f"def {methods[-1].name}", line, error, place)]
             return compiled(statement, place)
         heading = f"def {getattr(statement, 'name', '_')}"
-        return compile(ast.Module([_failing(heading, statement.lineno, error, place)], []), place, "exec")
+        return compile(ast.Module([failing(heading, statement.lineno, error, place)], []), place, "exec")
 
 
 def _statements(text: str) -> list[ast.stmt]:
@@ -64,11 +66,19 @@ def _recover(lines: list[str], offset: int, statements: list[ast.stmt], place: s
     while index < len(starts) - 1:
         first, failure = starts[index], None
         for last in range(index + 1, min(index + _MAX_JOINED, len(starts))):
+            block = lines[first : starts[last]]
             try:
-                statements += _parse_block(lines[first : starts[last]], offset + first)
+                statements += _parse_block(block, offset + first)
                 index, failure = last, None
                 break
             except _UNPARSABLE as error:
+                if stray := _stray_indent(block, offset + first, error):
+                    notes.append(explain(error, place))
+                    _recover(block[:stray], offset + first, statements, place, notes)
+                    rest = _dedented(block[stray:], _indent(block[stray]))
+                    _recover(rest, offset + first + stray, statements, place, notes)
+                    index, failure = last, None
+                    break
                 failure = failure or error
                 if not any(sign in str(error) for sign in _STILL_OPEN):
                     break
@@ -77,13 +87,27 @@ def _recover(lines: list[str], offset: int, statements: list[ast.stmt], place: s
             _contain(lines[first : starts[index]], offset + first, failure, statements, place, notes)
 
 
+def _stray_indent(block: list[str], offset: int, error: Exception) -> int:
+    """The place of a top-level line that is indented by accident, or 0."""
+    if not (isinstance(error, IndentationError) and error.msg == "unexpected indent"):
+        return 0
+    index = (error.lineno or 0) - offset - 1
+    if not 0 < index < len(block) or _DEFINITION.search(text := "\n".join(block)) or _BODY_LINE.search(text):
+        return 0
+    return index if _indent(block[index]) else 0
+
+
 def _block_starts(lines: list[str]) -> list[int]:
     starts, decorated = [], False
     for number, line in enumerate(lines):
         if not number or (re.match(r"\S| def ", line) and not _CONTINUATION.match(line)):
+            if _METHOD.match(line) and number:  # its decorator kept its indentation
+                decorated |= lines[number - 1].lstrip().startswith("@")
             if not decorated:
                 starts.append(number)
             decorated = line.startswith("@")
+        elif _DEFINITION.match(line):
+            decorated = False
     return starts
 
 
@@ -105,73 +129,46 @@ def _contain(
     lines: list[str], offset: int, error: Exception, statements: list[ast.stmt], place: str, notes: list[str]
 ) -> None:
     """Add whatever can stand in for a block that does not parse."""
+    lines[0] = re.sub(r"(?i)^\w?class(?= \w+(\(.*\))?:)", "class", lines[0])  # `Class`, or a stray key before it
     text = "\n".join(lines)
     definition = _DEFINITION.search(text) if re.match(r"@| ?def\s|class\s", text) else None
     previous = statements[-1] if statements else None
-    is_cut_off = not definition and re.search(r"^\s*return\b|^[ \t]+def \w+\((self|cls)\b", text, re.M)
+    notes.append(explain(error, place))
+    is_cut_off = not definition and not _BROKEN_HEADING.match(text) and _BODY_LINE.search(text)
     if definition and definition[1] == "class" and (rescued := _recover_class(lines, offset, place, notes)):
         statements.append(rescued)
         return
-    notes.append(_explain(error, place))
-    if definition:
-        statements.append(_failing(definition[0], offset + 1, error, place))
-    elif is_cut_off and isinstance(previous, ast.FunctionDef):  # one of its lines lost its indentation
-        statements[-1] = _failing(f"def {previous.name}", previous.lineno, error, place)
-    elif is_cut_off and isinstance(previous, ast.ClassDef):
-        indent = min(map(len, re.findall(r"^([ \t]+)def \w+\((?:self|cls)\b", text, re.M)), default=0)
-        _recover(_dedented(lines, indent), offset, previous.body, place, notes)
+    indents = [len(indent) for indent in _METHOD.findall(text)]
+    if isinstance(previous, ast.ClassDef) and (indents or is_cut_off):
+        # One line lost its indentation, and the rest of the class follows it.
+        if definition and not _METHOD.match(text, definition.start()):  # a function inside a method
+            spoil(previous.body, -1, error, place)
+        _recover(_dedented(lines, min(filter(None, indents), default=0)), offset, previous.body, place, notes)
+    elif definition:
+        statements.append(failing(definition[0], offset + 1, error, place))
+    elif is_cut_off:
+        spoil(statements, -1, error, place)
 
 
 def _recover_class(lines: list[str], offset: int, place: str, notes: list[str]) -> ast.stmt | None:
     header = next(number for number, line in enumerate(lines, 1) if line.lstrip().startswith("class"))
     try:
-        [shell] = _parse_block([*lines[:header], " pass"], offset)
+        heading = re.sub(r"[\s:;]*(#.*)?$", ":", lines[header - 1], count=1)  # the colon may be all that is wrong
+        [shell] = _parse_block([*lines[: header - 1], heading, " pass"], offset)
     except _UNPARSABLE:
         return None
-    indent = next((len(line) - len(line.lstrip()) for line in lines[header:] if line.strip()), 0)
+    indent = next((_indent(line) for line in lines[header:] if line.strip()), 0)
     assert isinstance(shell, ast.ClassDef)
     _recover(_dedented(lines[header:], indent), offset + header, shell.body, place, notes)
     return shell
 
 
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
 def _dedented(lines: list[str], indent: int) -> list[str]:
     return [re.sub(rf"^[ \t]{{,{indent}}}", "", line) for line in lines]
-
-
-def _return_methods(owner: ast.ClassDef, function: ast.FunctionDef, place: str, notes: list[str]) -> None:
-    """A method that lost its indentation is valid Python, and swallows those after it. Give them back."""
-    first = next((index for index, part in enumerate(function.body) if _takes_self(part)), 0)
-    rest = function.body[first:]
-    if first and _takes_self(function) and all(isinstance(part, (ast.FunctionDef, ast.Assign)) for part in rest):
-        owner.body += rest
-        del function.body[first:]
-        notes.append(
-            f"{place}, line {function.lineno}: {function.name} is not indented, so it is outside {owner.name}."
-        )
-
-
-def _takes_self(node: ast.stmt) -> bool:
-    return isinstance(node, ast.FunctionDef) and [argument.arg for argument in node.args.args[:1]] == ["self"]
-
-
-def _explain(error: Exception, place: str) -> str:
-    if isinstance(error, SyntaxError):
-        return f"{place}, line {error.lineno}: {type(error).__name__}: {error.msg}"
-    return f"{place}: Python cannot read this code ({type(error).__name__})"
-
-
-def _failing(heading: str, line: int, error: Exception, place: str) -> ast.stmt:
-    name = re.sub(r"^\d", "_", heading.split()[1])
-    try:
-        [statement] = ast.parse(f"def {name}(*_, **__): raise SyntaxError({_explain(error, place)!r})").body
-    except SyntaxError:  # the name is a keyword
-        return _failing("def _", line, error, place)
-    return ast.increment_lineno(statement, (getattr(error, "lineno", None) or line) - 1)
-
-
-def is_unreadable(function: ast.FunctionDef) -> bool:
-    """Whether it is the stand-in for a definition with a syntax error."""
-    return getattr(function.args.kwarg, "arg", "") == "__"
 
 
 def _unwrap_magic(statement: ast.stmt, place: str, notes: list[str]) -> list[ast.stmt]:

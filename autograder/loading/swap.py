@@ -30,7 +30,7 @@ class Swapper:
             if not isinstance(owner, (type, ModuleType)) or (target in self._swap.extras and hasattr(owner, name)):
                 continue
             if class_name or add_missing or name in namespace:
-                _install(owner, name, replacement)
+                install(owner, name, replacement)
 
     def _evaluate(self, namespace: dict[str, Any]) -> bool:
         self._scope = {"__name__": namespace["__name__"]}
@@ -55,7 +55,7 @@ def _compiled(statement: str) -> CodeType:
     return code
 
 
-def _install(owner: type | ModuleType, name: str, replacement: Any) -> None:
+def install(owner: type | ModuleType, name: str, replacement: Any) -> None:
     old = vars(owner).get(name)
     if old is replacement:
         return

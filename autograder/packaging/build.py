@@ -13,6 +13,7 @@ from autograder.grading.config import Config, Question
 from autograder.grading.grader import Grader
 from autograder.grading.result import total
 from autograder.grading.sandbox import Sandbox
+from autograder.loading.notes import bare_lines
 from autograder.packaging import catalogue, libraries, lint, rubric, trial
 from autograder.packaging.course import Assignment
 from autograder.packaging.extract import corrections
@@ -98,7 +99,7 @@ def draft(solution: Solution, root: Path) -> Bundle:
     )
     lint.refuse_slips(assignment, allowed)
     stub = solution.stub()
-    lines = {line.strip() for text in (stub, *own_cells(assignment.name, config, stub)) for line in text.split("\n")}
+    lines = bare_lines("\n".join([stub, *own_cells(assignment.name, config, stub)]).split("\n"))
     names = [name for name in solution.definitions if "." not in name]
     public = Public(
         assignment.name,

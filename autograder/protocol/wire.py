@@ -50,7 +50,8 @@ _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder().d
 
 class TooLarge(ValueError):
     def __init__(self) -> None:
-        super().__init__(f"the value is too large or too deeply nested to pass on (at most {MAX_FRAME >> 20} MB)")
+        limits = f"{MAX_FRAME >> 20} MB, of which {MAX_TREE >> 20} MB outside arrays"
+        super().__init__(f"the value is too large or too deeply nested to pass on (at most {limits})")
 
 
 def _refuse_change(*_: object, **__: object) -> NoReturn:

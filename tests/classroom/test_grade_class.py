@@ -203,6 +203,13 @@ def test_a_machine_that_cannot_confine_writes_nothing(tiny, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_an_export_that_cannot_be_unzipped_safely_is_nobodys_zero(tiny, tmp_path):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("ana.py", tiny.work())
+    done = tiny.run(tmp_path / "export.zip", tmp_path / "out")
+    assert done.returncode == 2 and "Unzip it" in done.stderr
+
+
 def test_an_override_for_nobody_stops_the_run_before_grading(tiny, tmp_path):
     write(tmp_path, {"export/ana.py": tiny.work(), "out/overrides.csv": "student,points\nana,1\nanna,2\n"})
     done = tiny.run(tmp_path / "export", tmp_path / "out")

@@ -9,7 +9,7 @@ from fairness.small_course import CORRECT, DATA, IMPORT, LAYER, SHIFT, SQUARE, h
 from support import write
 
 WRONG = having(shift="return a")
-UNFINISHED = "def square(a):\n    raise NotImplementedError  # Replace this line with your code.\n"
+UNFINISHED = "def square(a):\n    # done in the other file\n    raise NotImplementedError\n"
 USES_HELPER = having("import helpers", shift="return a + helpers.one()")
 HELPER = "def one():\n    return ONE\nONE = int('1')\nwhile True:\n    pass\n"
 CLUTTER = {
@@ -35,6 +35,14 @@ FOUND = {
     "split over two files": (
         {"small.py": IMPORT + SQUARE, "small.ipynb": notebook(CORRECT.replace(SQUARE, UNFINISHED))},
         "Graded small.ipynb, with square from small.py.",
+    ),
+    "class split over two files": (
+        {"a.py": LAYER, "small.py": CORRECT.replace("return a * self.w", "raise NotImplementedError")},
+        "Graded small.py, with Layer.forward from a.py.",
+    ),
+    "another homework": (
+        {"hw1/small.py": CORRECT, "hw2/nets.py": "".join(f"class C{n}:\n  def shift(self): 1\n" for n in range(9))},
+        "",
     ),
     "most complete": ({"small.py": IMPORT + SQUARE, "final.py": CORRECT}, "Graded final.py, the most complete"),
     "deep folder": ({"HW 1: arrays/src/small.py": CORRECT, "report.pdf": "%PDF"}, ""),

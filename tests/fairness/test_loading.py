@@ -19,6 +19,8 @@ SET_UP = {
     "v = square(1)\nkeep(v)\nwith open('one', 'rb') as f:\n    ONE = pickle.load(f)",
     "helper under the main guard": "def setup():\n    global ONE\n    ONE = 1\nif __name__ == '__main__':\n    setup()",
     "above its import": "ONE = math.exp(0)\nimport math",
+    "item above its import": "T = {}\nT[0] = math.exp(0)\nONE = math.exp(0) * T[0]\nimport math",
+    "member above its import": "A = math.exp(0)\nclass C:\n    v = A\nONE = C.v\nimport math",
     "above its base class": "class C(B):\n    v = 1\nONE = C.v\nclass B: pass",
     "numpy through pylab": "from pylab import *\nONE = exp(0)",
     "augmented": "ONE = 0\nONE += 1",
@@ -56,6 +58,7 @@ SET_UP = {
     "data beside __file__": "import os\nONE = int(open(os.path.dirname(__file__) + '/data/numbers.csv').read(1))",
     "the handout's module": "from course_data import ONE",
     "seeded": "np.random.seed(0)\nONE = np.random.randint(10) - 4",
+    "environment": "%env N=1\nimport os\nONE = int(os.environ['N'])",
     "timed": "%time ONE = np.exp(0)",
 }
 # Functions that need something which is set only after them.
@@ -153,6 +156,8 @@ NOISE = {
     "own files": "import tempfile\nnp.save('a.npy', a)\na = np.load('a.npy')\ntempfile.TemporaryFile().close()",
     "a pool of processes": "from multiprocessing import Pool\nwith Pool(64) as pool:\n"
     "    [a] = pool.map(np.array, [a])\n    pool.apply(np.ndarray.fill, (a, 0))",
+    "many pools": "from multiprocessing.pool import Pool\nfor _ in range(40):\n    with Pool(2) as pool:\n"
+    "        a = pool.apply(np.array, [a])",
     "an executor of processes": "import concurrent.futures as cf\nwith cf.ProcessPoolExecutor(4) as pool:\n"
     "    pool.submit(np.ndarray.fill, a, 0).result()",
     "threads": "from concurrent.futures import ThreadPoolExecutor\na = ThreadPoolExecutor(2).submit(a.copy).result()",
@@ -189,6 +194,12 @@ READING = {
         "",
     ),
     "run helper": ({"small.ipynb": notebook(REST, "%run h.py"), "h.py": SHIFT}, ""),
+    "prompts": ({"small.ipynb": notebook(REST, ">>> def shift(a):\n...     return a + 1\n...")}, ""),
+    "run notebook": ({"small.ipynb": notebook(REST, "%run h.ipynb"), "h.ipynb": notebook("%%time\n" + SHIFT)}, ""),
+    "stray space": (
+        {"small.py": CORRECT.replace(IMPORT, f'"""Mine.\n\nAll of it."""\n {IMPORT} import os\n')},
+        "line 4",
+    ),
     "last cell wins": ({"small.ipynb": notebook("def shift(a): pass", CORRECT)}, "cell 2, line 6: shift is defined"),
     "Jupyter's export": ({"small.py": f"{REST}get_ipython().run_cell_magic('time', '', {SHIFT!r})"}, ""),
     "Colab's export": ({"small.py": REST + COLAB_EXPORT}, ""),

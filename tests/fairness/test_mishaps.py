@@ -65,8 +65,21 @@ MISPLACED = {
     "unindented method": (
         replaced(CORRECT, "    def forward", "def extra(self):\n    return 1\n    def forward"),
         100,
-        "line 12: extra is not indented, so it is outside Layer.",
+        "line 12: extra is not indented, so it ends the class Layer early.",
     ),
+    "no colon after a class": (replaced(CORRECT, "Layer:", "Layer"), 100, "line 8: SyntaxError"),
+    "capital in class": (replaced(CORRECT, "class", "Class"), 100, "line 8: SyntaxError"),
+    "unindented decorator": (CORRECT.replace(SHIFT, "") + "@property\n    def b(self): pass\n" + SHIFT, 100, "line 13"),
+    "no def": (replaced(CORRECT, "def shift", "shift"), 70, "line 6: SyntaxError"),
+    "helper inside a class": (
+        replaced(CORRECT, "    def forward", "def helper(a):\n    return 1\n    def forward"),
+        100,
+        "helper is not indented",
+    ),
+    "unindented first def": (replaced(CORRECT, "    def __init__", "def __init__"), 100, "IndentationError"),
+    "unindented last def": (replaced(CORRECT, "    def forward", "def forward"), 100, "forward is not indented"),
+    "given line one level short": (replaced(CORRECT, "        self.w", "        pass\n    self.w"), 100, "was used"),
+    "given line unindented": (replaced(CORRECT, "        self.w", "        pass\nself.w"), 100, "was used"),
     "typo in given code": (replaced(CORRECT, "self.w = w", "self.w = w)"), 100, "handout's Layer.__init__ was used"),
     "misnamed, and in a table": (
         having("F = [square]", energy="return F[0](a).sum()").replace("def square", "def SQUARE"),
