@@ -19,6 +19,12 @@ from autograder.worker.scratch import Scratch
 _ONE_BLAS_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+_MALLOC = (
+    "arena_max=1",  # a second would reserve 64 MB of the worker's address space
+    "top_pad=4194304",  # keeps freed arrays' pages for reuse
+    "hugetlb=1",  # a fork must fault in every page that it uses, so ask for large ones
+    "tcache_count=64",  # training frees and allocates many small blocks at a time
+)
 _INHERITED = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
 # This very copy of the package, even if another is installed. Its folder does not stay on the path: in a handout, it
 # holds the student's files too.
@@ -133,15 +139,8 @@ def start_early() -> "contextlib.closing[Nursery]":
 def _python(call: str, argument: str, pipe: int, **options: Any) -> "subprocess.Popen[bytes]":
     """A fresh interpreter that knows nothing of the grader's environment."""
     environment = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
-    # A second arena would reserve 64 MB of the worker's address space. Padding keeps freed arrays' pages for reuse.
-    environment.update(
-        _ONE_BLAS_THREAD,
-        PYTHONHASHSEED="0",
-        PYTHONUTF8="1",
-        MALLOC_ARENA_MAX="1",
-        MALLOC_TOP_PAD_="4194304",
-        PATH=os.defpath,
-    )
+    tunables = ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC)
+    environment.update(_ONE_BLAS_THREAD, PYTHONHASHSEED="0", PYTHONUTF8="1", GLIBC_TUNABLES=tunables, PATH=os.defpath)
     home = str(Path(__file__).parents[2])
     path = [entry for entry in sys.path if os.path.isabs(entry) and entry != os.getcwd()]
     path = [entry for entry in path if entry != home or entry.endswith("-packages")]
