@@ -34,8 +34,7 @@ gc.disable()
 sys.path[:] = [*sys.path[1:], sys.argv[2]]
 import autograder
 sys.path[:] = sys.argv[3:]
-from autograder.worker import zygote
-from autograder.worker import loader_process
+from autograder.worker import loader_process, zygote
 """
 
 
