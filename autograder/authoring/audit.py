@@ -160,11 +160,9 @@ class Audit:
         ]
         # Its own question's checks are the likeliest to end the search early.
         checks = sorted(self._bundle.checks, key=lambda check: check.question not in own)
-        with contextlib.closing(
-            sandbox.host(Submission.of_source(mutant.source, self._bundle), seconds=_MUTANT_SECONDS)
-        ) as host:
+        with contextlib.closing(sandbox.host(Submission.of_source(mutant.source, self._bundle))) as host:
             sandbox.start_clock()
-            runs = self._grader.run_alone((check for check in checks if check.points), host)
+            runs = self._grader.run_alone((check for check in checks if check.points), host, _MUTANT_SECONDS)
             if not all(outcome.passed for _, _, outcome, _ in runs):
                 return Verdict()
         return Verdict(f"{self._bundle.config.module}.py:{mutant.line}, in {mutant.definition}\n{mutant.diff}")

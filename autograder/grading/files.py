@@ -16,7 +16,7 @@ MAX_FILES = 5000
 MAX_ZIP_DEPTH = 3
 _MAX_LISTED = 200_000  # files, clutter included
 _MAX_NAME = 1000
-_ZIP_SHARE = 0.2  # of an inner zip's own size counts, because most of it may prove to be clutter
+_ZIP_SLACK = 5  # inner zips may come to this many times the limit, because most of one may prove to be clutter
 _HANDOUT_FOLDER = re.compile(r"(.+/)(public\.bin|pytest_plugin\.py)$")  # its checks, and this package
 _ENVIRONMENT_FOLDER = re.compile(r"(.*/|)(pyvenv\.cfg$|conda-meta/)")
 
@@ -33,6 +33,7 @@ class FileReader:
         self.copies: dict[str, tuple[str, int]] = {}  # path -> which of `ignored` it is, and its size
         self.notes: list[str] = []
         self._limit_mb, self._room, self._count = limit_mb, limit_mb * 2**20, 0
+        self._zip_room = self._room * _ZIP_SLACK
         self._ignored = ignored
 
     def read(self, archive: Archive, members: Iterable[Member]) -> None:
@@ -76,7 +77,9 @@ class FileReader:
             if isinstance(member.source, str):
                 yield file
                 return
-            self._spend(size=member.size * _ZIP_SHARE)
+            self._zip_room -= member.size
+            if self._zip_room < 0:
+                raise self._too_large()
             with tempfile.TemporaryFile() as copy:
                 shutil.copyfileobj(file, copy)
                 yield copy

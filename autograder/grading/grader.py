@@ -81,11 +81,13 @@ class Grader:
         attempt = connect(blank_attempt(self.bundle, check, case, student), transport, reference)
         return self.suite.run(case, attempt), attempt
 
-    def run_alone(self, checks: Iterable[Check], host: Host) -> Iterator[tuple[Check, str, Outcome, Attempt]]:
-        """Each case in turn, with no score and no error carried forward."""
+    def run_alone(
+        self, checks: Iterable[Check], host: Host, patience: float | None = None
+    ) -> Iterator[tuple[Check, str, Outcome, Attempt]]:
+        """Each case in turn, with no score and no error carried forward. `patience` limits each call."""
         for check in checks:
             for case in check.cases:
-                outcome, attempt = self.run_case("", check, case, transport_to(host))
+                outcome, attempt = self.run_case("", check, case, transport_to(host, patience))
                 host.end_check()
                 yield check, case, outcome, attempt
 

@@ -36,5 +36,5 @@ def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = (
     )
 
 
-def transport_to(host: Host) -> Transport:
-    return lambda request, answer, name: host.exchange(request, answer)
+def transport_to(host: Host, patience: float | None = None) -> Transport:
+    return lambda request, answer, name: host.exchange(request, answer, patience)

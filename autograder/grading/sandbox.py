@@ -34,14 +34,12 @@ class Sandbox:
         self._watchdog.final_deadline = time.monotonic() + self._bundle.config.limits.submission_seconds
         return self._watchdog.final_deadline
 
-    def host(self, submission: Submission, swaps: Iterable[Swap] = (), seconds: float | None = None) -> Host:
-        """Only one host may be loaded at a time. `seconds` replaces the assignment's limit on a check."""
+    def host(self, submission: Submission, swaps: Iterable[Swap] = ()) -> Host:
+        """Only one host may be loaded at a time."""
         provided = self._bundle.provided_files.items()
         files = {posixpath.normpath(f"{submission.folder}/{name}"): data for name, data in provided} | submission.files
         program = program_of(submission, self._bundle, swaps)
-        return Worker(
-            self._nursery, self._watchdog, program, files, seconds or self._bundle.config.limits.check_seconds
-        )
+        return Worker(self._nursery, self._watchdog, program, files, self._bundle.config.limits.check_seconds)
 
     def __enter__(self) -> "Sandbox":
         return self

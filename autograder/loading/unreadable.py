@@ -15,7 +15,7 @@ def failing(heading: str, line: int, error: Exception, place: str) -> ast.stmt:
 
 def is_unreadable(function: ast.FunctionDef) -> bool:
     """Whether it is the stand-in for a definition with a syntax error."""
-    return getattr(function.args.kwarg, "arg", "") == "__"
+    return getattr(function.args.kwarg, "arg", "") == "__" and isinstance(function.body[0], ast.Raise)
 
 
 def spoil(statements: list[ast.stmt], index: int, error: Exception, place: str) -> None:

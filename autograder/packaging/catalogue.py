@@ -8,6 +8,7 @@ from typing import Any
 from autograder.grading.bundle import Mistake
 from autograder.grading.config import Config
 from autograder.grading.grader import Grader
+from autograder.grading.host import transport_to
 from autograder.grading.live import LiveHost
 from autograder.loading.steps import DEFINITIONS
 from autograder.packaging.course import Assignment, parse_file
@@ -86,12 +87,14 @@ def record(entry: Entry, grader: Grader, assignment: Assignment) -> Mistake:
         message = f"{entry.id} cannot be swapped into the reference: {type(error).__name__}: {error}"
         raise assignment.error(path, entry.line, message) from None
     failures, question = {}, entry.question
-    for check in (check for check in bundle.public.checks if entry.question in (None, check.question)):
-        with time_limit(bundle.config.limits.check_seconds * len(check.cases)):
-            for _, case, outcome, _ in grader.run_alone([check], host):
-                if isinstance(outcome.error, NameError) and not isinstance(outcome.error, UnboundLocalError):
-                    message = f"{entry.id} raises NameError: {outcome.error}. Import or define that name in this file."
-                    raise assignment.error(path, entry.line, message)
-                if outcome.behaviour:
-                    failures[case], question = outcome.behaviour, question or check.question
+    for check in bundle.public.checks:
+        for case in check.cases if entry.question in (None, check.question) else ():
+            with time_limit(bundle.config.limits.check_seconds):
+                outcome, _ = grader.run_case("", check, case, transport_to(host))
+            host.end_check()
+            if isinstance(outcome.error, NameError) and not isinstance(outcome.error, UnboundLocalError):
+                message = f"{entry.id} raises NameError: {outcome.error}. Import or define that name in this file."
+                raise assignment.error(path, entry.line, message)
+            if outcome.behaviour:
+                failures[case], question = outcome.behaviour, question or check.question
     return Mistake(entry.id, question or "", entry.hint, failures)

@@ -210,6 +210,13 @@ def test_an_export_that_cannot_be_unzipped_safely_is_nobodys_zero(tiny, tmp_path
     assert done.returncode == 2 and "Unzip it" in done.stderr
 
 
+def test_a_zip_in_the_export_is_measured_by_what_it_holds(tiny, tmp_path):
+    work = tiny.zip(tmp_path / "ana.zip", {"tiny.py": tiny.work(), "weights.bin": os.urandom(2**20 - 2**14)})
+    export = tiny.zip(tmp_path / "export.zip", {"ana.zip": work.read_bytes(), "bo.zip": bytes(6 * 2**20)})
+    rows = tiny.grade(export, tmp_path / "out")[1]
+    assert totals(rows) == {"ana": "10", "bo": "0"} and "limit" in rows[1]["notes"]
+
+
 def test_an_override_for_nobody_stops_the_run_before_grading(tiny, tmp_path):
     write(tmp_path, {"export/ana.py": tiny.work(), "out/overrides.csv": "student,points\nana,1\nanna,2\n"})
     done = tiny.run(tmp_path / "export", tmp_path / "out")

@@ -13,7 +13,7 @@ SET_UP = {
     "unpacked": "ZERO, ONE = np.arange(2)",
     "global set by a method": "class C:\n    def start(self):\n        global ONE\n        ONE = 1\nc = C()\nc.start()",
     "through a file": "np.save('one.npy', 1)\nONE = np.load('one.npy')",
-    "setting in a helper": "def start():\n    np.seterr(over='log')\nstart()\nONE = int('log' in str(np.geterr()))",
+    "setting in a helper": "def start():\n    np.seterr(over='raise')\nstart()\nONE = int('raise' in str(np.geterr()))",
     "through an experiment's file": "np.save('one.npy', square(1))\nONE = np.load('one.npy')",
     "through a pickle": "import pickle\ndef keep(v):\n    with open('one', 'wb') as f:\n        pickle.dump(v, f)\n"
     "v = square(1)\nkeep(v)\nwith open('one', 'rb') as f:\n    ONE = pickle.load(f)",
@@ -243,6 +243,7 @@ def test_a_strict_setting_left_from_debugging_costs_nothing(grade, setting):
 
 def test_notes_leave_out_what_changes_nothing(grade):
     assert not grade(CORRECT + CORRECT).notes
+    assert not grade(CORRECT.replace("(self, w)", "(self, w, **__)")).notes
     assert grade(CORRECT + "print(1); print(2)").notes == [SKIPPED + "14."]
     assert not grade({"small.py": having("import course_data"), "course_data.py": "print(1)"}).notes
 
