@@ -61,9 +61,8 @@ class Audit:
 
     def run(self) -> list[tuple[str, Verdict]]:
         """Each trial's group and verdict."""
-        new_sandbox, numbers = partial(Sandbox, self._bundle, confined=False), range(len(self._trials))
-        title = f"Auditing {self._assignment.name}"
-        done = run_jobs(lambda n, sandbox: self._trials[n][1](sandbox), numbers, new_sandbox, cores(), title)
+        new_sandbox, title = partial(Sandbox, self._bundle, confined=False), f"Auditing {self._assignment.name}"
+        done = run_jobs(lambda trial, sandbox: trial[1](sandbox), self._trials, new_sandbox, cores(), title)
         return [
             (group, Verdict(f"The audit itself failed: {verdict}") if isinstance(verdict, JobFailed) else verdict)
             for (group, _), verdict in zip(self._trials, done)

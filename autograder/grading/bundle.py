@@ -62,7 +62,7 @@ class Public(Struct, frozen=True):
     packages: list[str]  # those, and what they import
     provided: list[str]  # files that are placed beside the student's
     boilerplate: list[str]  # the lines of the stub and the notebook
-    given: dict[str, str] = {}  # the source of the stub's finished functions and methods
+    given: dict[str, str]  # the source of the stub's finished functions and methods
     entry_points: list[str] = []
     checks: list[Check] = []
     hidden_points: dict[str, float] = {}  # by question

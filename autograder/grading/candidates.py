@@ -27,8 +27,10 @@ def ranked(texts: dict[str, str], bundle: Bundle) -> list[Candidate]:
     """The files that could be the main one, the likeliest first."""
     if len(texts) == 1:
         return [Candidate(name) for name, text in texts.items() if text.strip()]
-    module = bundle.config.module.lower()
-    files = {name: _read(name, text, bundle) for name, text in sorted(texts.items())}
+    module, boilerplate = bundle.config.module.lower(), set(bundle.public.boilerplate)
+    graded = {target for question in bundle.config.questions.values() for target in question.defines}
+    graded |= set(bundle.public.entry_points) - {target.partition(".")[0] for target in graded}
+    files = {name: _read(name, text, graded, boilerplate) for name, text in sorted(texts.items())}
     for file in files.values():
         # A script that only tries out the main module is not the work.
         file.helpers = {name for name in file.helpers & files.keys() - {file.name} if not _is_exact(name, module)}
@@ -37,10 +39,8 @@ def ranked(texts: dict[str, str], bundle: Bundle) -> list[Candidate]:
     return [file for file in found if file.name not in found[0].helpers]
 
 
-def _read(name: str, text: str, bundle: Bundle) -> Candidate:
-    graded = {target for question in bundle.config.questions.values() for target in question.defines}
-    graded |= set(bundle.public.entry_points) - {target.partition(".")[0] for target in graded}
-    file, boilerplate, owner = Candidate(name), set(bundle.public.boilerplate), ""
+def _read(name: str, text: str, graded: set[str], boilerplate: set[str]) -> Candidate:
+    file, owner = Candidate(name), ""
     for block in _DEFINITION.finditer(text):
         names = [block[1] or block[2]]
         if not block[0][0].isspace():

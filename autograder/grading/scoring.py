@@ -86,7 +86,10 @@ def _entry(
         message=message,
         hint=mistake.hint if mistake else "" if is_doubtful else outcome.hint,
         mistake=mistake.id if mistake else None,
-        frames=[tuple(printable(part, 200) for part in frame) for frame in outcome.frames[-5:]],
+        frames=[
+            (printable(place, 200), printable(name, 100), printable(line, 200))
+            for place, name, line in outcome.frames[-5:]
+        ],
         printed=printable(outcome.printed, 600).rstrip(),
         figures=_draw(draws) if illustrated is not None else [],
         carried=carried,

@@ -63,8 +63,8 @@ def _is_own(name: str, root: str) -> bool:
     return any(place and is_inside(place, root) for place in places)
 
 
-def is_inside(path: str, root: str) -> bool:
-    return (os.path.abspath(path) + os.sep).startswith(root + os.sep)
+def is_inside(path: str, *roots: str) -> bool:
+    return (os.path.abspath(path) + os.sep).startswith(tuple(root + os.sep for root in roots))
 
 
 def _input(prompt: object = "") -> str:

@@ -167,7 +167,9 @@ class Loader:
         for retry in range(_RETRIES):
             for swapper in self._swappers if module.__name__ == self._program.module else ():
                 swapper.apply(module, add_missing=True)
-            for step in (step for step in waiting if step in failures):
+            if not (waiting := [step for step in waiting if step in failures]):
+                break
+            for step in waiting:
                 is_ready = failures[step].undefined in vars(module)
                 if is_ready or isinstance(step.node, ast.ClassDef):
                     earlier = failures.pop(step)

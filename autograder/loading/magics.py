@@ -1,4 +1,4 @@
-"""Turns IPython's magics into plain Python: those that only wrap code give it up, and the others do nothing."""
+"""Turns IPython's magics into plain Python: what runs code or sets a variable still does, and the rest do nothing."""
 
 import ast
 import re

@@ -11,6 +11,7 @@ import sys
 import sysconfig
 from typing import Any
 
+from autograder.loading.environment import is_inside
 from autograder.protocol.messages import Policy
 from autograder.worker import syscalls
 from autograder.worker.server import blocked_actions
@@ -36,7 +37,7 @@ class Confinement:
         self._policy = policy
         self._filter = syscalls.compile_filter()
         readable = _readable_paths(policy.packages)
-        self._open_to = tuple(os.path.join(path, "") for path in (*readable, policy.scratch))
+        self._open_to = (*readable, policy.scratch)
         self._landlock = _landlock(readable, policy.scratch)
         self.user = 30000 + os.getpid() % 30000 if os.geteuid() == 0 else None
         self._jailed = bool(self.user and not self._landlock and _build_jail([*readable, policy.scratch]))
@@ -77,8 +78,7 @@ class Confinement:
         searched = set(sys.path)  # libraries that look up a version try each of these
 
         def is_off_limits(path: str) -> bool:
-            is_open = os.path.join(os.path.abspath(path), "").startswith(self._open_to)
-            return path not in searched and not is_open and os.path.exists(path)
+            return path not in searched and not is_inside(path, *self._open_to) and os.path.exists(path)
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _ACTIONS:
