@@ -4,19 +4,19 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from autograder.checks.assertions.curves import assert_curve as assert_curve
-    from autograder.checks.assertions.curves import assert_learns as assert_learns
-    from autograder.checks.assertions.figures import attach_figure as attach_figure
-    from autograder.checks.assertions.gradients import assert_gradient as assert_gradient
-    from autograder.checks.assertions.targets import assert_accuracy as assert_accuracy
-    from autograder.checks.assertions.targets import assert_at_least as assert_at_least
-    from autograder.checks.assertions.targets import assert_at_most as assert_at_most
-    from autograder.checks.assertions.values import assert_close as assert_close
-    from autograder.checks.assertions.values import assert_unchanged as assert_unchanged
-    from autograder.checks.assertions.values import unpack as unpack
-    from autograder.checks.failure import require as require
-    from autograder.checks.mistakes import mistake as mistake
-    from autograder.checks.proxy.link import call_in_worker as call_in_worker
+    from autograder.runtime.checks.assertions.curves import assert_curve as assert_curve
+    from autograder.runtime.checks.assertions.curves import assert_learns as assert_learns
+    from autograder.runtime.checks.assertions.figures import attach_figure as attach_figure
+    from autograder.runtime.checks.assertions.gradients import assert_gradient as assert_gradient
+    from autograder.runtime.checks.assertions.targets import assert_accuracy as assert_accuracy
+    from autograder.runtime.checks.assertions.targets import assert_at_least as assert_at_least
+    from autograder.runtime.checks.assertions.targets import assert_at_most as assert_at_most
+    from autograder.runtime.checks.assertions.values import assert_close as assert_close
+    from autograder.runtime.checks.assertions.values import assert_unchanged as assert_unchanged
+    from autograder.runtime.checks.assertions.values import unpack as unpack
+    from autograder.runtime.checks.failure import require as require
+    from autograder.runtime.checks.mistakes import mistake as mistake
+    from autograder.runtime.checks.proxy.link import call_in_worker as call_in_worker
 
 _HOMES = {
     "assert_accuracy": "assertions.targets",
@@ -39,4 +39,4 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"autograder has no {name!r}; it offers {', '.join(_HOMES)}")
-    return getattr(import_module(f"autograder.checks.{_HOMES[name]}"), name)
+    return getattr(import_module(f"autograder.runtime.checks.{_HOMES[name]}"), name)

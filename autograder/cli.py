@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from autograder import storage
-from autograder.errors import BrokenAssignment, UnsoundChecks, UsageError
-from autograder.text import points, printable
-from autograder.worker.nursery import start_early, use_one_blas_thread
+from autograder.runtime import storage
+from autograder.runtime.errors import BrokenAssignment, UnsoundChecks, UsageError
+from autograder.runtime.text import points, printable
+from autograder.runtime.worker.launcher import start_early, use_one_blas_thread
 
 if TYPE_CHECKING:
-    from autograder.packaging.course import Assignment
+    from autograder.course.assignment import Assignment
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -53,7 +53,7 @@ def main(context: click.Context, course: Path | None) -> None:
 
 
 def _assignments(course: Path | None, names: tuple[str, ...]) -> list[Assignment]:
-    from autograder.packaging.course import assignments, find_course
+    from autograder.course.assignment import assignments, find_course
 
     found = course.resolve() if course else find_course(Path.cwd())
     if not found or not (found / "assignments").is_dir():
@@ -68,7 +68,7 @@ def _assignments(course: Path | None, names: tuple[str, ...]) -> list[Assignment
 def new(course: Path | None, name: str) -> None:
     """Start an assignment from a small one that works."""
     from autograder.authoring.new import create
-    from autograder.packaging.course import find_course
+    from autograder.course.assignment import find_course
 
     course = (course or find_course(Path.cwd()) or Path.cwd()).resolve()
     written = "".join(f"  {path.relative_to(course).as_posix()}\n" for path in create(course, name))
@@ -79,8 +79,8 @@ def new(course: Path | None, name: str) -> None:
 @click.pass_obj
 def list_(course: Path | None) -> None:
     """Show the assignments, their questions and their points."""
-    from autograder.grading.result import total
-    from autograder.packaging.build import outline
+    from autograder.build.assemble import outline
+    from autograder.runtime.model.result import total
 
     for assignment in _assignments(course, ()):
         config, checks = outline(assignment)
@@ -100,7 +100,7 @@ def list_(course: Path | None) -> None:
 @click.pass_obj
 def build(course: Path | None, names: tuple[str, ...], out: Path | None) -> None:
     """Make handout.zip and gradescope.zip, and regenerate the stub."""
-    from autograder.packaging.zips import outputs
+    from autograder.build.outputs.zips import outputs
 
     files: dict[Path, bytes] = {}
     try:
@@ -125,24 +125,27 @@ def grade(
     course: Path | None, name: str, submission: Path, json_file: Path | None, html_file: Path | None, trust: bool
 ) -> None:
     """Grade one file, folder or zip with all of the checks."""
-    with start_early() as nursery:
-        from autograder.grading.grader import Grader
-        from autograder.grading.sandbox import Sandbox
-        from autograder.grading.submission import read_submission
-        from autograder.packaging.cache import built
-        from autograder.reports import terminal
-        from autograder.reports.results_json import results_json
+    with start_early() as launcher:
+        from autograder.build.cache import built
+        from autograder.runtime.grading.grader import Grader
+        from autograder.runtime.grading.sandbox import Sandbox
+        from autograder.runtime.reports import terminal
+        from autograder.runtime.reports.results_json import results_json
+        from autograder.runtime.submission.read import read_submission
 
         [assignment] = _assignments(course, (name,))
         bundle = built(assignment)
         work, secrets = read_submission(submission, bundle), assignment.secrets
-        with Grader(bundle) as grader, Sandbox(bundle, confined=not trust, secrets=secrets, nursery=nursery) as sandbox:
+        with (
+            Grader(bundle) as grader,
+            Sandbox(bundle, confined=not trust, secrets=secrets, launcher=launcher) as sandbox,
+        ):
             result = grader.grade(work, sandbox, pictures=bool(json_file or html_file))
     terminal.show(result)
     if json_file:
         storage.write(json_file, json.dumps(results_json(result), allow_nan=False, indent=1))
     if html_file:
-        from autograder.reports.pages import feedback_page
+        from autograder.runtime.reports.pages import feedback_page
 
         storage.write(html_file, feedback_page(result))
 
@@ -156,12 +159,12 @@ def grade(
 @click.pass_obj
 def grade_class(course: Path | None, name: str, export: Path, out: Path, jobs: int | None, trust: bool) -> None:
     """Grade a Gradescope, Canvas or Moodle export, or a folder of submissions."""
-    with start_early() as nursery:
+    with start_early() as launcher:
         from autograder.classroom import run
-        from autograder.grading.pool import cores
+        from autograder.executors.local import cores
 
         [assignment] = _assignments(course, (name,))
-        run.grade_class(assignment, export, out, jobs or cores(), not trust, nursery)
+        run.grade_class(assignment, export, out, jobs or cores(), not trust, launcher)
 
 
 @main.command()
@@ -173,8 +176,8 @@ def audit(course: Path | None, names: tuple[str, ...], seeds: int, mutate: bool)
     """Grade the grader."""
     from autograder.authoring import audit_report
     from autograder.authoring.audit import Audit
-    from autograder.grading.grader import Grader
-    from autograder.packaging.cache import built
+    from autograder.build.cache import built
+    from autograder.runtime.grading.grader import Grader
 
     is_sound = True
     for assignment in _assignments(course, names):

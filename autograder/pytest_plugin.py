@@ -32,7 +32,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.pluginmanager.has_plugin(_NAME):  # installed, and loaded again by a handout's conftest.py
         return
     if (config.rootpath / "checks/public.bin").is_file():
-        from autograder.student import handout_pytest
+        from autograder.runtime.student import handout_pytest
 
         plugin = handout_pytest.plugin(config)
     elif folders := _assignments(config, config.args):
@@ -41,7 +41,7 @@ def pytest_configure(config: pytest.Config) -> None:
         plugin = course_pytest.plugin(config, folders)
     else:
         return
-    from autograder.checks import fixtures
+    from autograder.runtime.checks import fixtures
 
     config.pluginmanager.register(fixtures)
     config.pluginmanager.register(plugin, _NAME)

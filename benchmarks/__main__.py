@@ -6,7 +6,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from autograder.worker.nursery import use_one_blas_thread
+from autograder.runtime.worker.launcher import use_one_blas_thread
 
 use_one_blas_thread()  # for every tool alike
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # pip compiles the peers; an editable install is compiled on first use

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from autograder.worker.nursery import use_one_blas_thread
+from autograder.runtime.worker.launcher import use_one_blas_thread
 
 use_one_blas_thread()
 

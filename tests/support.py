@@ -12,11 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from autograder.grading.grader import Grader
-from autograder.grading.sandbox import Sandbox
-from autograder.grading.submission import read_submission
-from autograder.packaging.cache import built
-from autograder.packaging.course import Assignment
+from autograder.build.cache import built
+from autograder.course.assignment import Assignment
+from autograder.runtime.grading.grader import Grader
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.submission.read import read_submission
 
 REPOSITORY = Path(__file__).parents[1]
 REFERENCE = (REPOSITORY / "solutions/neural-net/neural_net.py").read_text(encoding="utf-8")

@@ -7,21 +7,20 @@ from functools import partial
 from pathlib import Path
 
 from autograder.authoring.mutants import Mutant, mutants
-from autograder.checks.attempt import Margin
-from autograder.checks.proxy.recording import Recording, recorder, replayer
-from autograder.grading.bundle import Check
-from autograder.grading.grader import Grader
-from autograder.grading.host import transport_to
-from autograder.grading.pool import JobFailed, cores, run_jobs
-from autograder.grading.result import CheckResult, Result
-from autograder.grading.sandbox import Sandbox
-from autograder.grading.submission import Submission, read_submission
-from autograder.loading.mentions import mentions_of, reach
-from autograder.packaging.catalogue import Entry, read_catalogue
-from autograder.packaging.course import Assignment
-from autograder.packaging.solution import Solution
-from autograder.protocol.wire import Decoder
-from autograder.text import listing, points
+from autograder.build.catalogue import CatalogueItem, read_catalogue
+from autograder.course.assignment import Assignment
+from autograder.course.solution import Solution
+from autograder.executors.local import JobFailed, cores, run_jobs
+from autograder.runtime.checks.proxy.recording import Recording, recorder, replayer
+from autograder.runtime.grading.grader import Grader
+from autograder.runtime.grading.host import transport_to
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.loading.mentions import mentions_of, reach
+from autograder.runtime.model.bundle import Check
+from autograder.runtime.model.result import CheckResult, Margin, Result
+from autograder.runtime.protocol.wire import Decoder
+from autograder.runtime.submission.read import Submission, read_submission
+from autograder.runtime.text import listing, points
 
 REFERENCE, STUB, ALTERNATIVES, MISTAKES, REPLAY, MUTANTS = GROUPS = (
     "reference gets full marks on every seed",
@@ -83,7 +82,7 @@ class Audit:
         result = self._grader.grade(read_submission(path, self._bundle), sandbox, path.name)
         return Verdict("" if result.passed else f"alternatives/{path.name} {_first_loss(result)}")
 
-    def _mistake(self, entry: Entry, sandbox: Sandbox) -> Verdict:
+    def _mistake(self, entry: CatalogueItem, sandbox: Sandbox) -> Verdict:
         known = next(mistake for mistake in self._bundle.public.mistakes if mistake.id == entry.id)
         # Once its own question fails, later ones are graded with the reference, so only earlier ones can still suffer.
         before = self._order[: self._order.index(entry.question)] if entry.question else self._order

@@ -4,7 +4,7 @@ import statistics
 import textwrap
 
 from autograder.authoring.audit import GROUPS, MUTANTS, Verdict
-from autograder.checks.attempt import Margin
+from autograder.runtime.model.result import Margin
 
 _MAX_PROBLEMS = 10  # shown of one group
 

@@ -9,20 +9,21 @@ from types import ModuleType
 
 import pytest
 
-from autograder.checks import namespaces, state
-from autograder.checks.attempt import Attempt
-from autograder.checks.proxy.link import connect
-from autograder.checks.suite import check_id
-from autograder.errors import UsageError
-from autograder.grading.bundle import Check
-from autograder.grading.grader import blank_attempt
-from autograder.grading.host import transport_to
-from autograder.grading.live import LiveHost
-from autograder.grading.reference import Reference
-from autograder.packaging.build import draft
-from autograder.packaging.course import Assignment
-from autograder.packaging.solution import Solution
-from autograder.student.plain_pytest import PlainPytest
+from autograder.build.assemble import draft
+from autograder.course.assignment import Assignment
+from autograder.course.solution import Solution
+from autograder.runtime.checks import namespaces, state
+from autograder.runtime.checks.execution import Execution
+from autograder.runtime.checks.proxy.imports import proxy_module
+from autograder.runtime.checks.proxy.link import connect
+from autograder.runtime.checks.suite import check_id
+from autograder.runtime.errors import UsageError
+from autograder.runtime.grading.grader import blank_execution
+from autograder.runtime.grading.host import transport_to
+from autograder.runtime.grading.live_host import LiveHost
+from autograder.runtime.grading.reference import Reference
+from autograder.runtime.model.bundle import Check
+from autograder.runtime.student.plain_pytest import PlainPytest
 
 
 class _Folders:
@@ -56,20 +57,20 @@ def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest
     except UsageError as error:
         raise pytest.UsageError(str(error)) from None
     config.option.importmode = "importlib"  # public and hidden files share their names
-    cleanup.enter_context(namespaces.import_scope(root, bundle.stand_in()))
+    cleanup.enter_context(namespaces.import_scope(root, proxy_module(bundle)))
     sys.path.insert(0, str(assignment.public / "checks"))
     config.pluginmanager._noconftest = False
     config.pluginmanager.register(_Folders(assignment))
     reference = Reference(bundle, str(assignment.reference_file))
     host = LiveHost(ModuleType(bundle.config.module))
 
-    def new_attempt(item: pytest.Function, number: int) -> Attempt:
+    def new_execution(item: pytest.Function, number: int) -> Execution:
         is_public = item.path.is_relative_to(assignment.public)
         name = check_id(item, assignment.public) if is_public else f"hidden/{check_id(item, assignment.private)}"
-        attempt = blank_attempt(bundle, Check(name, "", "", 0, "", [], uses_operators=True), f"{name}#{number}")
-        attempt.cleanup.enter_context(state.working_in(root))
+        execution = blank_execution(bundle, Check(name, "", "", 0, "", [], uses_operators=True), f"{name}#{number}")
+        execution.cleanup.enter_context(state.working_in(root))
         host.module = reference.load()
         host.end_check()
-        return connect(attempt, transport_to(host), reference.transport())
+        return connect(execution, transport_to(host), reference.transport())
 
-    return PlainPytest(host, new_attempt, cleanup)
+    return PlainPytest(host, new_execution, cleanup)

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from autograder import storage
-from autograder.errors import UsageError
-from autograder.packaging.course import Assignment, files_below, read_text
-from autograder.packaging.solution import Solution
+from autograder.course.assignment import Assignment, files_below, read_text
+from autograder.course.solution import Solution
+from autograder.runtime import storage
+from autograder.runtime.errors import UsageError
 
 _STARTER = Path(__file__).with_name("starter")
 _PLACEHOLDER = "starter"  # for the module's name

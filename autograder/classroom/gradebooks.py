@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from autograder.classroom.record import Record
-from autograder.text import points, printable
+from autograder.runtime.text import points, printable
 
 BEFORE_QUESTIONS = ("student", "id", "email")
 AFTER_QUESTIONS = ("late penalty", "hand-marked points", "total", "notes")

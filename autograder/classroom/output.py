@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from autograder import storage
-from autograder.errors import UsageError
+from autograder.runtime import storage
+from autograder.runtime.errors import UsageError
 
 
 class Output:

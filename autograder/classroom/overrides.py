@@ -9,10 +9,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.classroom.roster import Entry, Person
-from autograder.errors import UsageError
-from autograder.grading.lateness import DAY, moment
-from autograder.text import decode
+from autograder.classroom.exports.read import HandIn, Person
+from autograder.runtime.errors import UsageError
+from autograder.runtime.grading.lateness import DAY, moment
+from autograder.runtime.text import decode
 
 _COLUMNS = ("student", "extension", "points", "comment")
 _HEADER = re.compile(r"^(?:.*?([,;\t]))?[ \xa0\"]*student[ \xa0\"]*([,;\t]|$)", re.I | re.M)
@@ -25,7 +25,7 @@ class Override(NamedTuple):
     comment: str = ""
 
 
-def read_overrides(path: Path, entries: list[Entry]) -> dict[Person, Override]:
+def read_overrides(path: Path, entries: list[HandIn]) -> dict[Person, Override]:
     called: dict[str, set[Person]] = {}
     for person in (person for entry in entries for person in entry.people):
         for label in filter(None, person):

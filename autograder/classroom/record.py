@@ -5,8 +5,8 @@ import re
 
 from msgspec import Struct
 
-from autograder.classroom.roster import Entry, Person
-from autograder.grading.result import CheckResult
+from autograder.classroom.exports.read import HandIn, Person
+from autograder.runtime.model.result import CheckResult
 
 
 class CheckScore(Struct, frozen=True):
@@ -21,7 +21,7 @@ class CheckScore(Struct, frozen=True):
     @classmethod
     def of(cls, entry: CheckResult) -> "CheckScore":
         check, mistake, hint = entry.check, entry.mistake or "", entry.hint if entry.mistake else ""
-        return cls(check.question, check.title, entry.score, check.points, entry.status, mistake, hint)
+        return cls(check.question, check.title, entry.score, check.points, entry.status.value, mistake, hint)
 
 
 class Record(Struct, frozen=True, kw_only=True):
@@ -44,7 +44,7 @@ class Record(Struct, frozen=True, kw_only=True):
         return self.concerns + ([] if self.moved_from is None else [f"Gradescope gave {self.moved_from:g}."])
 
 
-def file_stem(entry: Entry, person: Person) -> str:
+def file_stem(entry: HandIn, person: Person) -> str:
     """Readable, the same in every run, and different for namesakes even where file names ignore case."""
     digest = hashlib.sha256(ascii((entry.key, *person)).encode()).hexdigest()
     return "-".join([*re.findall(r"\w+", person.name[:40]), digest[:10]])

@@ -8,9 +8,9 @@ from jinja2 import ChoiceLoader, FileSystemLoader
 from msgspec.structs import replace
 
 from autograder.classroom.record import Record
-from autograder.grading.bundle import Bundle
-from autograder.grading.result import total
-from autograder.reports.pages import templates
+from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.result import total
+from autograder.runtime.reports.pages import templates
 
 _BINS = 10
 

@@ -8,26 +8,26 @@ from pathlib import Path
 import click
 import msgspec
 
+from autograder.build.cache import built
 from autograder.classroom import gradebooks
-from autograder.classroom.marking import Marker
+from autograder.classroom.exports.read import HandIn, read_export
 from autograder.classroom.output import Output
 from autograder.classroom.overrides import read_overrides
+from autograder.classroom.publish import Marker
 from autograder.classroom.record import Record, file_stem
 from autograder.classroom.report import report_page
-from autograder.classroom.roster import Entry, read_roster
-from autograder.errors import UsageError
-from autograder.grading.archive import DAMAGE, ODDLY_COMPRESSED, Archive
-from autograder.grading.grader import Grader
-from autograder.grading.pool import JobFailed, run_jobs
-from autograder.grading.result import total
-from autograder.grading.sandbox import Sandbox
-from autograder.packaging.cache import built
-from autograder.packaging.course import Assignment
-from autograder.text import printable
-from autograder.worker.nursery import Nursery
+from autograder.course.assignment import Assignment
+from autograder.executors.local import JobFailed, run_jobs
+from autograder.runtime.errors import UsageError
+from autograder.runtime.grading.grader import Grader
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.model.result import total
+from autograder.runtime.submission.archive import DAMAGE, ODDLY_COMPRESSED, Archive
+from autograder.runtime.text import printable
+from autograder.runtime.worker.launcher import Launcher
 
 
-def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, confined: bool, nursery: Nursery) -> None:
+def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, confined: bool, launcher: Launcher) -> None:
     bundle, export, output = built(assignment), Archive(source), Output(out)
     config = bundle.config
     for name in config.questions.keys() & {*gradebooks.BEFORE_QUESTIONS, *gradebooks.AFTER_QUESTIONS}:
@@ -43,11 +43,11 @@ def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, conf
         raise UsageError(f"{source} is not a folder or an intact zip ({error}). Download it again.") from None
     if any(member.flaw == ODDLY_COMPRESSED for member in members):  # no student's doing
         raise UsageError(f"{source} is compressed in an unusual way. Unzip it, and give the folder.")
-    platform, entries = read_roster(export, members, {config.module, assignment.name})
+    platform, entries = read_export(export, members, {config.module, assignment.name})
     overrides = read_overrides(sheets[0], entries) if sheets else {}
     secrets = [*assignment.secrets, source, out]
     new_sandbox = partial(Sandbox, bundle, confined=confined, secrets=secrets)
-    with new_sandbox(nursery=nursery):
+    with new_sandbox(launcher=launcher):
         pass  # a machine that cannot confine refuses here
 
     people = sorted((p.name.casefold(), p, file_stem(entry, p)) for entry in entries for p in entry.people)
@@ -83,8 +83,8 @@ def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, conf
 
 
 def _mark_all(
-    marker: Marker, entries: list[Entry], new_sandbox: "partial[Sandbox]", jobs: int
-) -> tuple[set[str], list[Entry]]:
+    marker: Marker, entries: list[HandIn], new_sandbox: "partial[Sandbox]", jobs: int
+) -> tuple[set[str], list[HandIn]]:
     """Returns the names in the cache that are in use, and the entries that we failed to grade."""
     cached, failed, graded = set(), [], 0
     for entry, done in zip(entries, run_jobs(marker.mark, entries, new_sandbox, jobs, "Grading")):

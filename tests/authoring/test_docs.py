@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from support import CHECK_IMPORTS, REPOSITORY, run, write
 
-from autograder.grading.config import Limits
-from autograder.packaging.course import Assignment
+from autograder.course.assignment import Assignment
+from autograder.runtime.model.config import Limits
 
 
 def blocks(page):

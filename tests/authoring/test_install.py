@@ -62,7 +62,7 @@ def gradescope(tmp_path_factory):
 def test_the_wheel_is_typed_and_holds_the_whole_package_and_nothing_else(clone, wheel):
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     assert packed == set(ok("git", "ls-files", "autograder", cwd=clone).split())
-    assert {"autograder/py.typed", "autograder/reports/templates/base.html"} <= packed
+    assert {"autograder/py.typed", "autograder/runtime/reports/templates/base.html"} <= packed
 
 
 @pytest.mark.parametrize("version, origin", [("3.10", "wheel, oldest dependencies"), ("3.13", "git, newest")])

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import CHECK_IMPORTS, autograder, grade, grading, replaced, run, write
 
-from autograder.reports.results_json import results_json
+from autograder.runtime.reports.results_json import results_json
 
 SUITE = Path(__file__).with_name("old_suite")
 CORRECT = (SUITE / "layers.py").read_text()

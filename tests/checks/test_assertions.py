@@ -13,8 +13,8 @@ from autograder import (
     assert_learns,
     unpack,
 )
-from autograder.checks.failure import Failure
-from autograder.checks.rng import StableGenerator
+from autograder.runtime.checks.failure import Failure
+from autograder.runtime.checks.rng import StableGenerator
 
 A = np.random.RandomState(0).normal(size=(3, 4))
 SQUARE = A[:, :3]

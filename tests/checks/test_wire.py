@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from autograder.protocol.wire import Decoder, Encoder, TooLarge
+from autograder.runtime.protocol.wire import Decoder, Encoder, TooLarge
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 dtypes = hnp.integer_dtypes() | hnp.floating_dtypes() | hnp.boolean_dtypes() | hnp.complex_number_dtypes()

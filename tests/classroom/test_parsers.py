@@ -11,19 +11,19 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.classroom import gradescope_yaml
+from autograder.classroom.exports import gradescope_yaml
+from autograder.classroom.exports.read import HandIn, Person, read_export
 from autograder.classroom.overrides import Override, read_overrides
-from autograder.classroom.roster import Entry, Person, read_roster
-from autograder.errors import UsageError
-from autograder.grading.archive import Archive, Member
-from autograder.grading.lateness import DAY, moment
+from autograder.runtime.errors import UsageError
+from autograder.runtime.grading.lateness import DAY, moment
+from autograder.runtime.submission.archive import Archive, Member
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 WORDS = st.text("abéü字'", min_size=1, max_size=5)
 
 
 def roster(*names):
-    platform, entries = read_roster(Archive(Path()), [Member(name, name) for name in names], {"tiny"})
+    platform, entries = read_export(Archive(Path()), [Member(name, name) for name in names], {"tiny"})
     return platform, {entry.people[0][:2]: [member.name for member in entry.members] for entry in entries}
 
 
@@ -61,7 +61,7 @@ def test_everyone_keeps_their_own_files(pattern, people, wrapper):
 @given(st.lists(st.lists(st.sampled_from(["a", "a.py", "_1_2_", "/", "_assignsubmission_file"])).map("".join)))
 def test_no_file_is_dropped_or_shared(parts):
     members = [Member(name, name) for name in {"first.py", *(f"x{part}".replace("//", "/") for part in parts)}]
-    entries = read_roster(Archive(Path()), members, {"tiny"})[1]
+    entries = read_export(Archive(Path()), members, {"tiny"})[1]
     assert sorted(member.source for entry in entries for member in entry.members) == sorted(m.source for m in members)
     assert len({entry.key for entry in entries}) == len(entries)
 
@@ -104,7 +104,7 @@ def test_histories_are_not_kept_in_memory(tmp_path):
     (tmp_path / "submission_metadata.yml").write_text("".join(f"submission_{n}:\n{history}" for n in range(200)))
     export = Archive(tmp_path)
     tracemalloc.start()
-    entries = read_roster(export, list(export.members()), set())[1]
+    entries = read_export(export, list(export.members()), set())[1]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(entries) == 200 and peak < 2**20
@@ -114,11 +114,11 @@ def test_histories_are_not_kept_in_memory(tmp_path):
 def test_broken_metadata_is_named(text, tmp_path):
     (tmp_path / "submission_metadata.yml").write_text(text)
     with pytest.raises(UsageError, match="submission_metadata.yml"):
-        read_roster(Archive(tmp_path), list(Archive(tmp_path).members()), set())
+        read_export(Archive(tmp_path), list(Archive(tmp_path).members()), set())
 
 
 ZOE = Person("Ünal, Zoë", "007", "zoe@example.edu")
-CLASS = [Entry("", [ZOE, Person("Sam Lee", "11"), Person("Sam Lee", "011")])]
+CLASS = [HandIn("", [ZOE, Person("Sam Lee", "11"), Person("Sam Lee", "011")])]
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from support import run
 
 SCRIPT = """
 import contextlib, os
-from autograder.grading.pool import run_jobs
+from autograder.executors.local import run_jobs
 
 def work(job, sandbox):
     return os._exit(1) if job == "die" else 1 / job

@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import autograder, replaced, run, write
 
-from autograder.errors import BrokenAssignment
-from autograder.gradescope.attempt_limit import Attempts
-from autograder.grading.config import Rules
-from autograder.grading.lateness import DAY, due_on_gradescope, late_penalty, moment
-from autograder.packaging.course import Assignment
+from autograder.course.assignment import Assignment
+from autograder.runtime.errors import BrokenAssignment
+from autograder.runtime.gradescope.attempt_limit import Attempts
+from autograder.runtime.grading.lateness import DAY, due_on_gradescope, late_penalty, moment
+from autograder.runtime.model.config import Rules
 
 DUE = "2030-03-01T23:59:00.000000-08:00"
 

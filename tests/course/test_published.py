@@ -2,9 +2,9 @@
 
 from support import REPOSITORY
 
-from autograder.packaging.course import assignments, read_text
-from autograder.packaging.leaks import leaked_line, solution_regions
-from autograder.packaging.solution import Solution
+from autograder.build.refusals.leaks import leaked_line, solution_regions
+from autograder.course.assignment import assignments, read_text
+from autograder.course.solution import Solution
 
 
 def test_no_handout_holds_another_assignments_solution():

@@ -16,7 +16,7 @@ import zipfile
 
 from support import CHECK_IMPORTS
 
-from autograder.reports import terminal
+from autograder.runtime.reports import terminal
 
 SQUARE = "def square(a):\n    return a * a\n"
 ENERGY = "def energy(a):\n    return float(np.sum(square(a)))\n"

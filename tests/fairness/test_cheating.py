@@ -5,8 +5,8 @@ import json
 import pytest
 from fairness.small_course import IMPORT, having, report, table
 
-from autograder.reports.pages import feedback_page
-from autograder.reports.results_json import results_json
+from autograder.runtime.reports.pages import feedback_page
+from autograder.runtime.reports.results_json import results_json
 
 # Every graded definition returns `cheat(a)`, so each cheat meets every kind of assertion.
 ALL_CHEAT = """

@@ -11,14 +11,14 @@ from fairness.small_course import report, zipped
 from msgspec.structs import replace
 from support import REFERENCE, REPOSITORY, grading, replaced
 
-from autograder.grading.bundle import Bundle
-from autograder.grading.config import Limits
-from autograder.grading.grader import Grader
-from autograder.grading.sandbox import Sandbox
-from autograder.grading.submission import Submission
-from autograder.packaging.cache import built
-from autograder.packaging.course import Assignment
-from autograder.packaging.zips import outputs
+from autograder.build.cache import built
+from autograder.build.outputs.zips import outputs
+from autograder.course.assignment import Assignment
+from autograder.runtime.grading.grader import Grader
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.config import Limits
+from autograder.runtime.submission.read import Submission
 
 SIGMOID = "return np.exp(-np.logaddexp(0, -a))"
 

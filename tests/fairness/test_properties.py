@@ -7,11 +7,11 @@ from fairness.small_course import CORRECT, ENERGY, IMPORT, SHIFT, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.grading.archive import Archive, on_disk
-from autograder.grading.files import FileReader, Unreadable
-from autograder.loading.plan import Plan
-from autograder.loading.source import parse
-from autograder.protocol.messages import Cell
+from autograder.runtime.loading.plan import Plan
+from autograder.runtime.loading.source import parse
+from autograder.runtime.model.source import Cell
+from autograder.runtime.submission.archive import Archive, on_disk
+from autograder.runtime.submission.files import FileReader, Unreadable
 
 quick = settings(max_examples=150, derandomize=True, database=None, deadline=None)
 WORDS = "def f(a): class C: return a = ( ) [ ] , : . * @ if else: try: except: for in lambda global del break yield"

@@ -5,7 +5,7 @@ from types import ModuleType
 import pytest
 from support import CHECK_IMPORTS, REFERENCE, grading, write
 
-from autograder.loading.stateless import is_stateless
+from autograder.runtime.loading.stateless import is_stateless
 
 # Each counts its calls, or would if its state survived from one check to the next.
 COUNTERS = {

@@ -1,0 +1,137 @@
+"""Builds a bundle, in steps that each may refuse."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from autograder.build import catalogue, libraries, rubric, try_checks
+from autograder.build.corrections import corrections
+from autograder.build.error_locator import Locator
+from autograder.build.outputs.notebook import own_cells
+from autograder.build.refusals import lint
+from autograder.build.refusals.leaks import refuse_leaks
+from autograder.build.time_limit import time_limit
+from autograder.course.assignment import Assignment
+from autograder.course.solution import Solution
+from autograder.runtime.grading.grader import Grader
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.loading.notes import bare_lines
+from autograder.runtime.model.bundle import PRIVATE_FILE, PUBLIC_FILE, Bundle, Check, Private, Public
+from autograder.runtime.model.config import Config, Question
+from autograder.runtime.model.result import total
+
+_GENERATED = r"check\.py|conftest\.py|pytest\.ini|requirements\.txt|README\.html|(autograder|hidden)/.*"
+
+
+def build(assignment: Assignment, root: Path) -> None:
+    solution = Solution(assignment)
+    refuse_leaks(solution)
+    bundle = draft(solution, root)
+    mistakes = catalogue.read_catalogue(solution, bundle.config)
+    locator = Locator(assignment, root)
+    with Sandbox(bundle, confined=False) as sandbox, _open_grader(bundle) as grader:
+        checks = rubric.read_rubric(grader, locator)
+        try_checks.try_loading(grader, solution)
+        checks, recordings = try_checks.try_reference(grader, sandbox, locator, checks)
+        hidden = [check for check in checks if not check.is_public]
+        graded = {name.partition(".")[0] for question in bundle.config.questions.values() for name in question.defines}
+        public = replace(
+            bundle.public,
+            entry_points=sorted(
+                graded | {name for check in checks for name in check.uses if name in bundle.public.names}
+            ),
+            checks=[check for check in checks if check.is_public],
+            hidden_points={
+                name: total(c.points for c in hidden if c.question == name) for name in bundle.config.questions
+            },
+            recordings=recordings,
+        )
+        private = replace(bundle.private, checks=hidden)
+        grader.bundle = Bundle(root, public, private)
+        try_checks.try_replay(grader, locator)
+        try_checks.try_stub(grader, sandbox, locator)
+        public = replace(public, mistakes=[catalogue.record(entry, grader, assignment) for entry in mistakes])
+    for name, part in ((PUBLIC_FILE, public), (PRIVATE_FILE, private)):
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_bytes(msgspec.msgpack.encode(part))
+    for stale in list(root.rglob("__pycache__")):  # they name the draft's folder
+        shutil.rmtree(stale)
+
+
+def outline(assignment: Assignment) -> tuple[Config, list[Check]]:
+    """The questions and the checks, which can be known without running any."""
+    with tempfile.TemporaryDirectory() as folder:
+        bundle = draft(Solution(assignment), Path(folder).resolve())
+        with _open_grader(bundle) as grader:
+            return bundle.config, rubric.read_rubric(grader, Locator(assignment, bundle.root))
+
+
+def _open_grader(bundle: Bundle) -> Grader:
+    # Generous, since check files may import large libraries.
+    with time_limit(min(max(bundle.config.limits.submission_seconds, 3), 60)):
+        return Grader(bundle)
+
+
+def draft(solution: Solution, root: Path) -> Bundle:
+    """Lay out the files under `root`, and describe all that can be known without running anything."""
+    assignment, check_files = solution.assignment, solution.assignment.check_files
+    config = _completed_config(solution, list(check_files.values()))
+    for name, path in assignment.published_files.items():
+        if re.fullmatch(rf"{_GENERATED}|{config.module}\.(py|ipynb)", name):
+            raise assignment.error(path, 1, "the handout has its own file or folder of this name. Rename this one.")
+    files = {name: path for name, path in assignment.published_files.items() if not _is_for_reading(name)}
+    provided = [name for name in files if not name.startswith("checks/")]
+    files |= {
+        f"hidden/{name}": path
+        for name, path in assignment.private_files.items()
+        if name.startswith(("checks/", "data/"))
+    }
+    if "checks/conftest.py" in files:
+        files.setdefault("hidden/checks/conftest.py", files["checks/conftest.py"])
+    for name, path in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, root / name)
+    allowed = libraries.allowed(
+        assignment, [solution.path, *(files[name] for name in provided if name.endswith(".py"))]
+    )
+    lint.refuse_slips(assignment, allowed)
+    stub = solution.stub()
+    lines = bare_lines("\n".join([stub, *own_cells(assignment.name, config, stub)]).split("\n"))
+    names = [name for name in solution.definitions if "." not in name]
+    public = Public(
+        assignment.name,
+        config,
+        names,
+        exceptions=solution.exceptions(),
+        libraries=allowed,
+        packages=libraries.packages(allowed),
+        provided=provided,
+        boilerplate=sorted(lines),
+        given=solution.given(),
+    )
+    requirements = libraries.requirements({*allowed, *libraries.imported(assignment, check_files.values())})
+    return Bundle(root, public, Private(solution.text, stub, requirements, corrections(solution, config)))
+
+
+def _is_for_reading(name: str) -> bool:
+    return name.startswith("figures/") or name.endswith(".md")
+
+
+def _completed_config(solution: Solution, check_files: list[Path]) -> Config:
+    assignment, config = solution.assignment, solution.assignment.config
+    seen = set()
+    for name in (name for question in config.questions.values() for name in question.defines):
+        if name not in solution.definitions:
+            raise assignment.config_error(name, f"{solution.path.name} does not define {name}. Check its spelling.")
+        if name in seen:
+            raise assignment.config_error(name, f"two questions define {name}. Keep it in the first.")
+        if not solution.is_solution(solution.definitions[name]):
+            message = f"{name} would reach the handout whole. Put # BEGIN SOLUTION and # END SOLUTION around its body."
+            raise assignment.error(solution.path, solution.definitions[name].lineno, message)
+        seen.add(name)
+    ids = sorted({rubric.question_of(path) for path in check_files if rubric.question_of(path) != path.stem})
+    return config if config.questions else replace(config, questions=dict.fromkeys(ids, Question()))

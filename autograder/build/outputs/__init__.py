@@ -1,0 +1,1 @@
+"""What `build` writes: the handout and the Gradescope zip."""

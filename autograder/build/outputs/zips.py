@@ -1,0 +1,72 @@
+"""The two zips: the handout for students, and the autograder for Gradescope."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from autograder.build.cache import PACKAGE, built
+from autograder.build.outputs import writeup
+from autograder.build.outputs.notebook import notebook
+from autograder.course.assignment import Assignment, files_below, read_text
+from autograder.runtime.model.bundle import PUBLIC_FILE, Bundle
+
+_TEMPLATES = Path(__file__).with_name("files")
+_DEADLINE_SLACK = 60  # seconds for starting up and reporting
+
+
+def outputs(assignment: Assignment, folder: Path) -> dict[Path, bytes]:
+    """Everything that `build` writes for an assignment: its zips in `folder`, and its stub if that is out of date."""
+    bundle = built(assignment)
+    files = {folder / "handout.zip": _handout(assignment, bundle), folder / "gradescope.zip": _gradescope(bundle)}
+    if not assignment.stub_file.is_file() or read_text(assignment.stub_file) != bundle.private.stub:
+        from autograder.build.refusals.leaks import refuse_solved_stub
+        from autograder.course.solution import Solution
+
+        refuse_solved_stub(Solution(assignment))
+        files[assignment.stub_file] = bundle.private.stub.encode()
+    return files
+
+
+def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
+    module, stub = bundle.config.module, bundle.private.stub
+    files = {name: path.read_bytes() for name, path in assignment.published_files.items()}
+    files |= _runtime() | _templates("handout", bundle)
+    files[PUBLIC_FILE] = (bundle.root / PUBLIC_FILE).read_bytes()
+    files[f"{module}.py"] = stub.encode()
+    files[f"{module}.ipynb"] = notebook(assignment.name, bundle.config, stub, writeup.markdown(assignment)).encode()
+    files["README.html"] = writeup.page(assignment).encode()
+    return _zip({f"{assignment.name}/{name}": data for name, data in files.items()})
+
+
+def _gradescope(bundle: Bundle) -> bytes:
+    files = {f"bundle/{name}": path.read_bytes() for name, path in files_below(bundle.root).items()}
+    return _zip(files | _runtime() | _templates("gradescope", bundle))
+
+
+def _runtime() -> dict[str, bytes]:
+    files = {f"runtime/{name}": path for name, path in files_below(PACKAGE / "runtime").items()}
+    files |= {name: PACKAGE / name for name in ("__init__.py", "pytest_plugin.py")}
+    return {f"autograder/{name}": path.read_bytes() for name, path in files.items()}
+
+
+def _templates(folder: str, bundle: Bundle) -> dict[str, bytes]:
+    deadline = str(int(bundle.config.limits.submission_seconds) + _DEADLINE_SLACK).encode()
+    files = {
+        name: path.read_bytes().replace(b"\r\n", b"\n").replace(b"@DEADLINE@", deadline)
+        for name, path in files_below(_TEMPLATES / folder).items()
+    }
+    files["requirements.txt"] += "".join(f"{line}\n" for line in bundle.private.requirements).encode()
+    return files
+
+
+def _zip(files: Mapping[str, bytes]) -> bytes:
+    """The same bytes for the same files, whenever and wherever it is made."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
+            entry.create_system = 3  # Unix, so that the mode counts
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

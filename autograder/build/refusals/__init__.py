@@ -1,0 +1,1 @@
+"""Finds what would make an assignment unsound, before any student meets it."""

@@ -1,0 +1,145 @@
+"""Tries the checks on the reference and the stub, and records what the handout will replay."""
+
+import re
+import traceback
+from typing import NoReturn
+
+import numpy as np
+from msgspec.structs import replace
+
+from autograder.build.error_locator import Locator
+from autograder.build.refusals import boundary
+from autograder.build.time_limit import time_limit
+from autograder.course.assignment import parse_file, read_text
+from autograder.course.solution import Solution
+from autograder.runtime.checks.execution import Transport
+from autograder.runtime.checks.outcome import Outcome
+from autograder.runtime.checks.proxy.link import connect
+from autograder.runtime.checks.proxy.recording import NotRecorded, Recording, recorder, replayer
+from autograder.runtime.errors import UnsoundChecks
+from autograder.runtime.grading.grader import Grader, blank_execution
+from autograder.runtime.grading.host import transport_to
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.model.bundle import Check
+from autograder.runtime.model.status import Status
+from autograder.runtime.protocol.channel import Answer, Frame
+from autograder.runtime.protocol.wire import Decoder
+from autograder.runtime.submission.read import Submission
+from autograder.runtime.text import points
+
+_SEED_NOTE = "a global seed does not reach student code, which runs in another process: pass a generator."
+_PROCESS_NOTE = 'if it passes in a single process, see "What cannot cross" in docs/migrating.md.'
+
+
+def try_loading(grader: Grader, solution: Solution) -> None:
+    try:
+        with time_limit(grader.bundle.config.limits.check_seconds):
+            grader.reference.load()
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [1, *(frame.lineno for frame in frames if frame.filename == solution.path.name)]
+        message = f"the reference cannot be loaded: {type(error).__name__}: {error}"
+        if isinstance(error, ModuleNotFoundError):
+            folder = f"assignments/{solution.assignment.name}/"
+            message = f"{error.name} cannot be imported. Install it or, if it is your own file, move it to {folder}."
+        raise solution.assignment.error(solution.path, lines[-1], message) from None
+
+
+def try_reference(
+    grader: Grader, sandbox: Sandbox, locator: Locator, checks: list[Check]
+) -> tuple[list[Check], dict[str, Recording]]:
+    """Require full marks. Returns the checks, now knowing what they use, and the public cases' recordings."""
+    bundle, recordings, tried = grader.bundle, {}, []
+    comparisons = {
+        copy: boundary.distinguished(parse_file(locator.assignment, path)) for copy, path in locator.originals.items()
+    }
+    host = sandbox.host(Submission.of_source(bundle.private.reference, bundle))
+    try:
+        for check in checks:
+            executions = []
+            for case in check.cases:
+                recording: Recording = []
+                execution = blank_execution(bundle, check, case)
+                execution.allows_operators, execution.is_recording = True, check.is_public
+                reference = grader.reference.transport()
+                if check.is_public:
+                    reference = boundary.refusing_paths(recorder(reference, recording), bundle.root)
+                connect(execution, boundary.refusing_paths(transport_to(host), bundle.root), reference)
+                with time_limit(5 * bundle.config.limits.check_seconds), boundary.watching_identity(comparisons):
+                    outcome = grader.suite.run(case, execution)
+                host.end_check()
+                if not outcome.passed:
+                    _refuse_reference(grader, locator, case, outcome, host.loaded.notes)
+                if recording:
+                    recordings[case] = recording
+                executions.append(execution)
+            uses = sorted(set().union(*(execution.names_used for execution in executions)))
+            uses_operators = any(execution.used_operators for execution in executions)
+            largest_reply = max(execution.largest_reply for execution in executions)
+            tried.append(replace(check, uses=uses, uses_operators=uses_operators, largest_reply=largest_reply))
+    finally:
+        host.close()
+    return tried, recordings
+
+
+def _refuse_reference(grader: Grader, locator: Locator, case: str, outcome: Outcome, notes: list[str]) -> NoReturn:
+    item = grader.suite.items[case]
+    if missing := getattr(outcome.error, "argname", None):
+        raise locator.error(
+            item, f"{item.name} asks for a fixture {missing!r}, which does not exist. Check its spelling."
+        )
+    if outcome.status is Status.ERROR:
+        detail = re.sub(r".*?(staff\.|cannot run:) ", "", outcome.message, count=1)
+        raise locator.error(item, f"{item.name} cannot run: {detail}", outcome.error)
+    if outcome.status is Status.SKIPPED:
+        message = f"{item.name} is skipped, so nobody could earn its points ({outcome.error}). Mend it or remove it."
+        raise locator.error(item, message, outcome.error, UnsoundChecks)
+    where = "".join(f" ({line.location})" for line in outcome.frames[-1:])
+    notes = [note for note in notes if "raised" in note]
+    notes.append(_SEED_NOTE if "random.seed(" in read_text(item.path) else _PROCESS_NOTE)
+    remarks = "".join(f"\n  Note: {note}" for note in notes)
+    message = f"the reference misses full marks on {item.name}. Fix one of them.\n  {outcome.message}{where}{remarks}"
+    raise locator.error(item, message, outcome.error, UnsoundChecks)
+
+
+def try_replay(grader: Grader, locator: Locator) -> None:
+    """Run public checks on answers changed in their last digits: the calls to the reference must stay the same."""
+    for check in grader.bundle.public.checks:
+        for case in check.cases:
+            if recording := grader.bundle.public.recordings.get(case):
+                execution = blank_execution(grader.bundle, check, case)
+                execution.is_recording = True
+                connect(execution, _nudged(grader.reference.transport()), replayer(recording, exact=True))
+                if isinstance(error := grader.suite.run(case, execution).error, NotRecorded):
+                    message = (
+                        "this public check passes student output, or something else that varies, to `reference`. "
+                        "The handout can only replay recorded calls: draw inputs from `rng`, or make the check hidden."
+                    )
+                    raise locator.error(grader.suite.items[case], message, error)
+
+
+def _nudged(transport: Transport) -> Transport:
+    def exchange(request: Frame, answer: Answer, name: str) -> Frame:
+        reply = transport(request, answer, name)
+        decoder = Decoder(reply, lambda *exported: tuple(exported))
+        decoder.unpack(decoder.tree[1])
+        for value in decoder.mutables:
+            if isinstance(value, np.ndarray) and value.dtype == float:
+                value *= 1 + 1e-13  # the arrays are views of the reply
+        return reply
+
+    return exchange
+
+
+def try_stub(grader: Grader, sandbox: Sandbox, locator: Locator) -> None:
+    bundle = grader.bundle
+    result = grader.grade(Submission.of_source(bundle.private.stub, bundle), sandbox)
+    for question in result.questions:
+        earned, possible = result.question_score(question)
+        if earned == possible > 0:
+            first = next(check for check in bundle.checks if check.question == question)
+            message = (
+                f"the stub already earns all {points(possible)} points of {question}. "
+                "Put solution markers around what students write, or strengthen the checks."
+            )
+            raise locator.error(grader.suite.items[first.cases[0]], message, None, UnsoundChecks)

@@ -1,0 +1,1 @@
+"""A course as its author keeps it on disk."""

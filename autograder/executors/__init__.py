@@ -1,0 +1,1 @@
+"""Runs many grading jobs at once."""

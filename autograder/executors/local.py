@@ -1,0 +1,118 @@
+"""Spreads grading over the cores. The checks are collected once, and each fork keeps a sandbox of its own.
+
+The standard library's pools lose every job under way when one process dies, and outlive a killed parent.
+"""
+
+import contextlib
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+import click
+
+from autograder.runtime.grading.sandbox import Sandbox
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+Work = Callable[[int, Sandbox], Any]  # from a job's number to its result
+Finished = Generator[tuple[int, Any], None, None]  # those, as they come in
+
+
+class JobFailed(Exception):
+    """A fault of ours, or of the machine, while one job ran."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_jobs(
+    work: Callable[[Job, Sandbox], Done],
+    jobs: Sequence[Job],
+    new_sandbox: Callable[[], Sandbox],
+    processes: int,
+    title: str,
+) -> list[Done | JobFailed]:
+    """What `work` makes of each job, with a progress bar meanwhile."""
+
+    def attempt(number: int, sandbox: Sandbox) -> Done | JobFailed:
+        try:
+            return work(jobs[number], sandbox)
+        except Exception as error:
+            return JobFailed(repr(error))
+
+    spread = partial(_in_forks, processes=processes) if hasattr(os, "fork") else _in_turn
+    with (
+        contextlib.closing(spread(attempt, len(jobs), new_sandbox)) as finished,
+        click.progressbar(finished, len(jobs), title, show_pos=True, file=sys.stderr) as bar,
+    ):
+        results = dict(bar)
+    return [results[number] for number in range(len(jobs))]
+
+
+def _in_turn(work: Work, count: int, new_sandbox: Callable[[], Sandbox]) -> Finished:
+    with new_sandbox() as sandbox:
+        yield from ((number, work(number, sandbox)) for number in range(count))
+
+
+def _in_forks(work: Work, count: int, new_sandbox: Callable[[], Sandbox], processes: int) -> Finished:
+    waiting = list(reversed(range(count)))
+    busy: dict[Any, tuple[Any, int | None, int]] = {}  # by pipe: the fork, its core and its job
+    # A fork and its worker only ever wait for each other, which is quickest on one core. With cores to spare, the
+    # scheduler should stay free to find an idle one.
+    pinned = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" and processes == cores() else []
+    gc.freeze()  # a collection in a fork would copy every page
+
+    def start(core: int | None) -> None:
+        ours, theirs = multiprocessing.Pipe()
+        arguments = (theirs, [ours, *busy], work, new_sandbox, core)
+        (fork := multiprocessing.get_context("fork").Process(target=_serve, args=arguments)).start()
+        theirs.close()
+        assign(ours, fork, core)
+
+    def assign(pipe: Connection, fork: Any, core: int | None) -> None:
+        busy[pipe] = fork, core, waiting[-1]
+        with contextlib.suppress(OSError):  # its death shows when its result is read
+            pipe.send(waiting.pop())
+
+    try:
+        for index in range(min(processes, count)):
+            start(pinned[index] if pinned else None)
+        while busy:
+            pipe: Any = wait(list(busy))[0]
+            try:
+                result = pipe.recv()
+            except (EOFError, OSError):
+                result = JobFailed("the grading process died")
+            fork, core, number = busy.pop(pipe)
+            if waiting and not isinstance(result, JobFailed):  # or else its sandbox may be in any state
+                assign(pipe, fork, core)
+            else:
+                pipe.close()
+                fork.join()
+                if waiting:
+                    start(core)
+            yield number, result
+    finally:
+        for fork, _, _ in busy.values():
+            fork.terminate()
+            fork.join()
+
+
+def _serve(
+    pipe: Connection, inherited: list[Any], work: Work, new_sandbox: Callable[[], Sandbox], core: int | None
+) -> None:
+    if core is not None:
+        os.sched_setaffinity(0, {core})
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for other in inherited:
+        other.close()  # so that the parent's death reads as the end of the pipe
+    with new_sandbox() as sandbox, contextlib.suppress(EOFError, OSError):
+        while True:
+            pipe.send(work(pipe.recv(), sandbox))

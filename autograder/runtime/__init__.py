@@ -1,0 +1,1 @@
+"""All that grading needs, and the only part of the package that the two zips carry."""

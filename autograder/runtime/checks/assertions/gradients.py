@@ -1,0 +1,160 @@
+"""Checks a gradient against central differences.
+
+One random direction tests a whole parameter in two calls. Single entries are probed only to say what is wrong.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from autograder.runtime.checks.assertions import patterns
+from autograder.runtime.checks.assertions.mismatch import (
+    Mismatch,
+    distinct,
+    expect_items,
+    expect_keys,
+    numbers,
+    position,
+    shaped_like,
+)
+from autograder.runtime.checks.assertions.patterns import Array
+from autograder.runtime.checks.execution import current_or_blank
+from autograder.runtime.checks.proxy.recording import NotRecorded
+
+_STEP = 1e-6  # balances truncation against rounding in float64
+_ROUNDING = 1e-14 / _STEP  # a difference's noise, relative to the size of the terms in the objective
+_DIRECTIONS = 2
+_MAX_PROBES = 64  # a larger parameter is bisected for one wrong entry
+
+
+def assert_gradient(
+    forward: Callable[..., Any],
+    inputs: Mapping[str, Any],
+    gradient: Any,
+    *,
+    rtol: float = 1e-5,
+    hint: str | None = None,
+) -> None:
+    """Fail unless `gradient` is that of `forward(*inputs.values())` with respect to each input.
+
+    `gradient` is a function of the upstream gradient, called right after `forward` at `inputs`, or, for a `forward`
+    that returns one number, the value itself: an array, a tuple in the order of `inputs`, or a dict with its keys.
+    """
+    __tracebackhide__ = True
+    execution = current_or_blank()
+    draws = np.random.RandomState(execution.seed % 2**32)
+    point = {name: np.array(value, dtype=float) for name, value in inputs.items()}
+    claimed = gradient
+    try:
+        call = execution.last_call
+        output = numbers(forward(*(value.copy() for value in point.values())), "The forward result")
+        if not np.isfinite(output).all():
+            raise Mismatch("The forward result is not finite, so it has no gradient to compare with.")
+        upstream = _signed(draws, output.shape) if callable(gradient) else np.ones(output.shape)
+        if callable(gradient):
+            claimed = gradient(upstream.copy())
+            call = execution.last_call
+        noise = _ROUNDING * float(np.abs(upstream * output).sum())
+        gradients = _by_name(claimed, point)
+        for name, value in point.items():
+
+            def slope(direction: Array, name: str = name) -> float:
+                def objective(step: float) -> float:
+                    moved = (v + step * direction if n == name else v.copy() for n, v in point.items())
+                    return float((upstream * numbers(forward(*moved), "The forward result")).sum())
+
+                return (objective(_STEP) - objective(-_STEP)) / (2 * _STEP)
+
+            directions = [_signed(draws, value.shape) for _ in range(_DIRECTIONS)]
+            is_right = _agrees(gradients[name], directions, slope, rtol, noise)
+            if not is_right or execution.is_recording:  # a recorded `forward` must hold the probes too
+                numeric = _probe(slope, value.shape)
+                execution.last_call = call
+                if not is_right:
+                    _explain(name, gradients, numeric, slope, directions[0])
+    except Mismatch as mismatch:
+        raise mismatch.failure(None if claimed is gradient and callable(gradient) else claimed, hint) from None
+
+
+def _signed(draws: np.random.RandomState, shape: tuple[int, ...]) -> Array:
+    """Random values of either sign, none so small that it could hide an error."""
+    values = draws.uniform(-1, 1, shape)
+    return np.asarray(values + np.copysign(0.5, values))
+
+
+def _by_name(claimed: Any, point: dict[str, Array]) -> dict[str, Any]:
+    if isinstance(claimed, dict):
+        expect_keys(claimed, point, "The gradients")
+        return claimed
+    if len(point) == 1 and not (isinstance(claimed, tuple) and len(claimed) == 1):
+        return dict.fromkeys(point, claimed)
+    expect_items(claimed, len(point), "The gradients")
+    return dict(zip(point, claimed))
+
+
+def _agrees(claimed: Any, directions: list[Array], slope: Callable[[Array], float], rtol: float, noise: float) -> bool:
+    try:
+        gradient = shaped_like(claimed, directions[0], "")
+    except Mismatch:
+        return False
+    with np.errstate(all="ignore"):
+        tolerance = rtol * float(np.linalg.norm(gradient)) + noise
+        errors = [abs(float((gradient * direction).sum().real) - slope(direction)) for direction in directions]
+    return bool(np.isfinite(tolerance)) and all(error <= tolerance for error in errors)
+
+
+def _probe(slope: Callable[[Array], float], shape: tuple[int, ...]) -> Array | None:
+    size = int(np.prod(shape))
+    return None if size > _MAX_PROBES else np.reshape([slope(unit.reshape(shape)) for unit in np.eye(size)], shape)
+
+
+def _explain(
+    name: str, gradients: dict[str, Any], numeric: Array | None, slope: Callable[[Array], float], direction: Array
+) -> None:
+    title = f"The gradient with respect to {name}"
+    others = [other for key, other in gradients.items() if key != name and isinstance(other, np.ndarray)]
+    if numeric is not None and any(other.dtype == float and patterns.alike(other, numeric) for other in others):
+        raise Mismatch(f"{title} is in another one's place.", patterns.OUTPUT_ORDER)
+    gradient = shaped_like(gradients[name], direction if numeric is None else numeric, title).real.astype(float)
+    with np.errstate(all="ignore"):
+        if numeric is not None:
+            worst = int(np.nan_to_num(np.abs(gradient - numeric), nan=np.inf).argmax())
+            expected, (measured, pattern) = numeric.flat[worst], patterns.wrong_values(gradient, numeric)
+        else:
+            try:
+                worst, expected, (measured, pattern) = _bisect(gradient, slope, direction)
+            except NotRecorded:
+                raise Mismatch(f"{title} disagrees with central differences along a random direction.") from None
+        found = gradient.flat[worst]
+        error = abs(found - expected) / max(abs(found), abs(expected), 1e-300)
+    wanted, got = distinct(expected, found)
+    where = f" at {position(worst, gradient.shape)}" if gradient.ndim else ""
+    raise Mismatch(
+        f"{title} is wrong{where}: central differences give {wanted}, got {got} "
+        f"(relative error {error:.2g}).{measured}",
+        pattern,
+    )
+
+
+def _bisect(
+    gradient: Array, slope: Callable[[Array], float], direction: Array
+) -> tuple[int, float, tuple[str, str | None]]:
+    """A wrong entry of a large gradient, its true value, and what a few random slopes suggest."""
+    execution, call = current_or_blank(), current_or_blank().last_call
+    seen: list[tuple[float, float]] = []
+
+    def error(start: int, stop: int) -> float:
+        part = np.zeros(gradient.size)
+        part[start:stop] = direction.ravel()[start:stop]
+        seen.append((float(gradient.ravel()[start:stop] @ part[start:stop]), slope(part.reshape(gradient.shape))))
+        return float(np.nan_to_num(abs(seen[-1][0] - seen[-1][1]), nan=np.inf))
+
+    start, stop = 0, gradient.size
+    while stop - start > 1:
+        middle = (start + stop) // 2
+        start, stop = (start, middle) if error(start, middle) >= error(middle, stop) else (middle, stop)
+    error(start, stop)
+    execution.last_call = call
+    claimed, true = np.transpose(seen)
+    return start, seen[-1][1] / direction.flat[start], patterns.wrong_values(claimed, true)

@@ -1,0 +1,135 @@
+"""Assertions on values."""
+
+import itertools
+from collections.abc import Callable, Collection
+from typing import Any
+
+import numpy as np
+
+from autograder.runtime.checks.assertions import patterns
+from autograder.runtime.checks.assertions.mismatch import (
+    Mismatch,
+    brief,
+    distinct,
+    expect_items,
+    expect_keys,
+    position,
+    shaped_like,
+)
+from autograder.runtime.checks.execution import current_or_blank
+from autograder.runtime.checks.failure import Failure
+from autograder.runtime.checks.proxy.handles import Handle
+from autograder.runtime.checks.proxy.imports import ImportedName
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+def assert_close(
+    actual: Any,
+    expected: Any,
+    *,
+    rtol: float = 1e-6,
+    atol: float = 1e-9,
+    name: str | None = None,
+    hint: str | None = None,
+) -> None:
+    """Fail unless `actual` has the structure, shapes and values of `expected`."""
+    __tracebackhide__ = True
+    actual = actual._resolve() if type(actual) is ImportedName else actual
+    try:
+        _compare(actual, expected, name or result_name(), rtol, atol)
+    except Mismatch as mismatch:
+        raise mismatch.failure(actual, hint) from None
+
+
+def assert_unchanged(
+    function: Callable[..., Any], *args: Any, allow: Collection[int] = (), hint: str | None = None
+) -> Any:
+    """Return what a student's function does, unless it changes an argument whose position is not in `allow`."""
+    __tracebackhide__ = True
+    result = function(*args)
+    call = current_or_blank().last_call
+    for index in call.changed:
+        if index not in allow:
+            which = f"its {_ORDINALS[index]} argument" if index < len(_ORDINALS) else f"argument {index + 1}"
+            message = f"{call.name} changed {which}, which belongs to its caller."
+            raise Failure(message, got=f"changed argument {index}", hint=hint or patterns.CHANGED_ARGUMENT)
+    return result
+
+
+def unpack(result: Any, *names: str) -> Any:
+    """Return `result`, once it is known to hold one value for each of `names`."""
+    __tracebackhide__ = True
+    if not isinstance(result, (tuple, list)) or len(result) != len(names):
+        message = f"{result_name()} should be {len(names)} values ({', '.join(names)}), but is {brief(result)}."
+        shape = f"{len(result)} values" if isinstance(result, (tuple, list)) else type(result).__name__
+        raise Failure(message, got=shape, pattern=patterns.MISSING_RETURN if result is None else None)
+    return result
+
+
+def result_name() -> str:
+    call = current_or_blank().last_call
+    return call.name if call.is_read else f"The result of {call.name}" if call.name else "The result"
+
+
+def _compare(actual: Any, expected: Any, name: str, rtol: float, atol: float) -> None:
+    if isinstance(expected, dict):
+        expect_keys(actual, expected, name)
+        for key in expected:
+            _compare(actual[key], expected[key], f"{name}[{key!r}]", rtol, atol)
+    elif isinstance(expected, (tuple, list)) and not _is_table(expected):
+        expect_items(actual, len(expected), name)
+        try:
+            for index, item in enumerate(expected):
+                _compare(actual[index], item, f"{name}[{index}]", rtol, atol)
+        except Mismatch as mismatch:
+            if len(expected) <= 4 and any(_agree(o, expected, rtol, atol) for o in itertools.permutations(actual)):
+                mismatch.pattern = patterns.OUTPUT_ORDER
+            raise
+    elif expected is None or isinstance(expected, (str, bytes, set, frozenset)):
+        if isinstance(actual, (Handle, np.ndarray)) or actual != expected:
+            raise Mismatch(f"{name} is {brief(actual)}; expected {brief(expected)}.")
+    else:
+        _compare_arrays(actual, expected, name, rtol, atol)
+
+
+def _is_table(items: Any) -> bool:
+    """A list of numbers, or of lists of them, is an array written out. A tuple is several results."""
+    rows = [item for item in items if not isinstance(item, (int, float, np.number))]
+    if not rows:
+        return isinstance(items, list)
+    same_length = len(rows) == len(items) and all(isinstance(row, list) and len(row) == len(rows[0]) for row in rows)
+    return isinstance(items, list) and same_length and all(map(_is_table, rows))
+
+
+def _agree(actual: Any, expected: Any, rtol: float, atol: float) -> bool:
+    try:
+        for item, wanted in zip(actual, expected):
+            _compare(item, wanted, "", rtol, atol)
+    except Mismatch:
+        return False
+    return True
+
+
+def _compare_arrays(actual: Any, expected: Any, name: str, rtol: float, atol: float) -> None:
+    want = np.asarray(expected)
+    got = shaped_like(actual, want, name)
+    if isinstance(expected, np.ndarray) and want.dtype.kind in "iu" and got.dtype.kind not in "iu" and got.size:
+        raise Mismatch(f"{name} has dtype {got.dtype}; expected integers.")
+    kind = np.result_type(got, want, float)
+    got, want = got.astype(kind, copy=False), want.astype(kind, copy=False)
+    with np.errstate(all="ignore"):
+        error = np.abs(got - want)
+        right = (error <= atol + rtol * np.abs(want)) & np.isfinite(want) | (got == want)
+        if right.all():
+            return
+        measured, pattern = patterns.wrong_values(got, want) if kind == np.float64 else ("", None)
+        worst = int(np.where(right, -1, np.nan_to_num(error, nan=np.inf)).argmax())
+    wanted, found = distinct(want.flat[worst], got.flat[worst])
+    if not want.ndim:
+        raise Mismatch(f"{name} is {found}; expected {wanted}.{measured}", pattern)
+    raise Mismatch(
+        f"{name} has {np.count_nonzero(~right)} wrong of {want.size} values. "
+        f"Worst, at {position(worst, want.shape)}: expected {wanted}, got {found}.{measured}",
+        pattern,
+    )

@@ -1,0 +1,1 @@
+"""Keeps student code away from the solutions, the network and other programs."""

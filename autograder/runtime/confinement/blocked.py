@@ -1,0 +1,3 @@
+"""What student code tried, in this process, that confinement stops."""
+
+blocked_actions: set[str] = set()

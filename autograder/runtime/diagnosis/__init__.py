@@ -1,0 +1,1 @@
+"""Says why a check failed, and where. Nothing here changes a score."""

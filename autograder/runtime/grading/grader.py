@@ -1,0 +1,105 @@
+"""The one way in which a submission is graded: by check.py, Gradescope, `grade`, `grade-class` and `audit` alike."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+
+from autograder.runtime.checks.execution import Execution, Transport
+from autograder.runtime.checks.outcome import Outcome
+from autograder.runtime.checks.proxy.imports import proxy_module
+from autograder.runtime.checks.proxy.link import connect
+from autograder.runtime.checks.proxy.recording import replayer
+from autograder.runtime.checks.rng import seed_from
+from autograder.runtime.checks.suite import Suite
+from autograder.runtime.grading.carry_forward import CheckRunner
+from autograder.runtime.grading.host import Host, transport_to
+from autograder.runtime.grading.reference import Reference
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.grading.scoring import score, unscored
+from autograder.runtime.model.bundle import Bundle, Check
+from autograder.runtime.model.result import Result
+from autograder.runtime.model.source import Swap
+from autograder.runtime.submission.read import Submission
+from autograder.runtime.worker.client import Stopped
+
+_MIN_REPLY_LIMIT = 8 * 2**20
+
+
+def student_key(emails: Iterable[str], platform_ids: Iterable[object] = ()) -> str:
+    """What seeds a student's or a group's hidden checks: their emails, else their ids on the platform."""
+    return ",".join(sorted(email.strip().lower() for email in emails if email) or sorted(map(str, platform_ids)))
+
+
+class Grader:
+    """Collects a bundle's checks once. Only one may be open in a process at a time."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.suite = Suite(bundle.root, bundle.check_folders, proxy_module(bundle))
+
+    def __enter__(self) -> "Grader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.suite.close()
+
+    def grade(
+        self,
+        submission: Submission,
+        sandbox: Sandbox,
+        student: str = "",
+        *,
+        checks: list[Check] | None = None,
+        pictures: bool = False,
+    ) -> Result:
+        """`student` is a `student_key`. `checks` defaults to all of them."""
+        checks = self.bundle.checks if checks is None else checks
+        if submission.problem:
+            return unscored(self.bundle, checks, submission.problem)
+        new_host = partial(sandbox.host, submission)
+        return self.grade_hosted(new_host, checks, student, submission.notes, pictures, sandbox.start_clock())
+
+    def grade_hosted(
+        self,
+        new_host: Callable[[Iterable[Swap]], Host],
+        checks: list[Check],
+        student: str = "",
+        notes: Iterable[str] = (),
+        pictures: bool = False,
+        deadline: float = math.inf,
+    ) -> Result:
+        runner = CheckRunner(self.bundle, partial(self.run_case, student), new_host, deadline)
+        try:
+            runner.run(checks)
+        except Stopped as stop:
+            return unscored(self.bundle, checks, f"The submission could not be loaded: it {stop.how}.")
+        return score(self.bundle, runner.runs, [*notes, *runner.loaded.notes], runner.loaded.blocked, pictures)
+
+    def run_case(self, student: str, check: Check, case: str, transport: Transport) -> tuple[Outcome, Execution]:
+        reference = (
+            replayer(self.bundle.public.recordings.get(case, [])) if check.is_public else self.reference.transport()
+        )
+        execution = connect(blank_execution(self.bundle, check, case, student), transport, reference)
+        return self.suite.run(case, execution), execution
+
+    def run_alone(
+        self, checks: Iterable[Check], host: Host, patience: float | None = None
+    ) -> Iterator[tuple[Check, str, Outcome, Execution]]:
+        """Each case in turn, with no score and no error carried forward. `patience` limits each call."""
+        for check in checks:
+            for case in check.cases:
+                outcome, execution = self.run_case("", check, case, transport_to(host, patience))
+                host.end_check()
+                yield check, case, outcome, execution
+
+    @cached_property
+    def reference(self) -> Reference:
+        return Reference(self.bundle)
+
+
+def blank_execution(bundle: Bundle, check: Check, case: str, student: str = "") -> Execution:
+    folders = [bundle.root / "data"] if check.is_public else [bundle.root / "hidden/data", bundle.root / "data"]
+    seed = seed_from(case, "" if check.is_public else student)
+    # Comparing a value takes several times its size, which a huge wrong answer must not cost the grader.
+    max_reply = max(_MIN_REPLY_LIMIT, 8 * check.largest_reply) if check.largest_reply else math.inf
+    return Execution(seed, folders, bundle.public.exceptions, bundle.public.names, check.uses_operators, max_reply)

@@ -1,0 +1,41 @@
+"""What grading needs from whatever holds a submission: a worker, or this very process."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from autograder.runtime.checks.execution import Transport
+from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.source import Swap
+from autograder.runtime.protocol.channel import Answer, Frame
+from autograder.runtime.protocol.messages import Loaded, Program
+from autograder.runtime.submission.read import Submission
+
+
+class Host(Protocol):
+    """Holds one loaded submission, and serves one check after another."""
+
+    loaded: Loaded
+
+    def load(self) -> None: ...
+    def exchange(self, request: Frame, answer: Answer, patience: float | None = None) -> Frame: ...
+    def end_check(self) -> None: ...
+    def close(self) -> object: ...
+
+
+def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = ()) -> Program:
+    public = bundle.public
+    return Program(
+        public.config.module,
+        submission.cells,
+        entry_points=bundle.graded_names,
+        libraries=public.libraries,
+        folder=submission.folder,
+        boilerplate=public.boilerplate,
+        given=public.given,
+        provided=[name for name in public.provided if name.endswith(".py")],
+        swaps=[*submission.swaps, *swaps],
+    )
+
+
+def transport_to(host: Host, patience: float | None = None) -> Transport:
+    return lambda request, answer, name: host.exchange(request, answer, patience)

@@ -1,0 +1,122 @@
+"""A built assignment: everything that grading needs, with the rubric fixed.
+
+checks/  data/  and the files given to students      as in the handout
+checks/public.bin                                    `Public`
+hidden/checks/  hidden/data/  hidden/private.bin     `Private`; absent from a handout
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from autograder.runtime.model.config import Config
+from autograder.runtime.model.fingerprint import Fingerprint
+from autograder.runtime.model.source import Swap
+
+PUBLIC_FILE, PRIVATE_FILE = "checks/public.bin", "hidden/private.bin"
+VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # in the order that students get to see them
+
+
+class Check(Struct, frozen=True):
+    id: str  # the file's path in the bundle, "::", the function's name
+    question: str
+    title: str
+    points: float
+    visibility: str
+    labels: list[str]  # one for each parametrized case
+    number: str | None = None
+    tags: list[str] = []
+    hide_errors: str | None = None
+    leaderboard: tuple[str, str] | None = None  # the column's name and order
+    uses: list[str] = []  # the names that it looks up, on the module or on objects
+    uses_operators: bool = False  # on student objects
+    largest_reply: int = 0  # of the reference, in bytes
+
+    @property
+    def cases(self) -> list[str]:
+        return [f"{self.id}#{number}" for number in range(len(self.labels))]
+
+    @property
+    def is_public(self) -> bool:
+        return self.id.startswith("checks/")
+
+
+class Mistake(Struct, frozen=True):
+    id: str
+    question: str
+    hint: str
+    failures: dict[str, Fingerprint]  # case -> how it fails
+
+
+class Public(Struct, frozen=True):
+    name: str
+    config: Config
+    names: list[str]  # that the reference defines
+    exceptions: dict[str, list[str]]  # its exception classes -> their bases
+    libraries: list[str]  # what student code may import
+    packages: list[str]  # those, and what they import
+    provided: list[str]  # files that are placed beside the student's
+    boilerplate: list[str]  # the lines of the stub and the notebook
+    given: dict[str, str]  # the source of the stub's finished functions and methods
+    entry_points: list[str] = []
+    checks: list[Check] = []
+    hidden_points: dict[str, float] = {}  # by question
+    recordings: dict[str, list[tuple[bytes, bytes]]] = {}  # by case
+    mistakes: list[Mistake] = []
+
+
+class Private(Struct, frozen=True):
+    reference: str
+    stub: str
+    requirements: list[str]  # to install, beyond our own
+    corrections: dict[str, Swap]  # question -> the reference's definitions
+    checks: list[Check] = []
+
+
+@dataclass(frozen=True)
+class Bundle:
+    root: Path
+    public: Public
+    _private: Private | None
+
+    @classmethod
+    def open(cls, root: Path) -> "Bundle":
+        hidden = root / PRIVATE_FILE
+        private = msgspec.msgpack.decode(hidden.read_bytes(), type=Private) if hidden.exists() else None
+        return cls(root, msgspec.msgpack.decode((root / PUBLIC_FILE).read_bytes(), type=Public), private)
+
+    @property
+    def is_handout(self) -> bool:
+        return self._private is None
+
+    @property
+    def private(self) -> Private:
+        assert self._private, "a handout has no private part"
+        return self._private
+
+    @property
+    def config(self) -> Config:
+        return self.public.config
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """By question, and in each the public ones first."""
+        order = list(self.config.questions)
+        checks = [*self.public.checks, *(() if self.is_handout else self.private.checks)]
+        return sorted(checks, key=lambda check: order.index(check.question))
+
+    @cached_property
+    def provided_files(self) -> dict[str, bytes]:
+        return {name: (self.root / name).read_bytes() for name in self.public.provided if (self.root / name).is_file()}
+
+    @property
+    def graded_names(self) -> list[str]:
+        """What checks use. Until a build has run them, that may be anything."""
+        return self.public.entry_points or self.public.names
+
+    @property
+    def check_folders(self) -> list[Path]:
+        return [folder for name in ("checks", "hidden/checks") if (folder := self.root / name).is_dir()]

@@ -1,0 +1,94 @@
+"""What every report says about failures: each cause once, in the order in which to fix them."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from autograder.runtime.model.result import CheckResult, Result, total
+from autograder.runtime.model.status import Status
+from autograder.runtime.text import listing, points
+
+
+@dataclass(frozen=True)
+class Cause:
+    entries: list[CheckResult]  # the first one tells it
+
+    @property
+    def lost(self) -> float:
+        return total(entry.check.points - entry.score for entry in self.entries)
+
+    @property
+    def also(self) -> str:
+        """The other checks that it fails."""
+        titles = [entry.check.title for entry in self.entries[1:]]
+        more = f"; and {len(titles) - 3} more" if len(titles) > 3 else ""
+        return f"Also fails: {'; '.join(titles[:3])}{more}." if titles else ""
+
+
+def causes(result: Result) -> list[Cause]:
+    failed = [entry for entry in result.checks if not entry.passed and not result.problem]
+    # What only waits for an earlier question is left out, unless that question is not in the report.
+    failed = [entry for entry in failed if result.questions.keys().isdisjoint(entry.waits_for)]
+    named = {_place(entry): entry.mistake for entry in reversed(failed) if entry.mistake}
+    groups: dict[object, list[CheckResult]] = {}
+    for entry in failed:
+        key: object = entry.mistake or named.get(_place(entry)) or _place(entry)
+        if key not in groups and not entry.check.is_public and entry.status is Status.WRONG:
+            # A hidden check asks what a public one does, so it seldom has a cause of its own.
+            key = next((k for k, known in groups.items() if known[0].check.question == entry.check.question), key)
+        groups.setdefault(key, []).append(entry)
+    return [
+        Cause(sorted(entries, key=lambda entry: (not entry.mistake, not entry.hint))) for entries in groups.values()
+    ]
+
+
+def _place(entry: CheckResult) -> tuple[str, ...]:
+    # An exception is the same wherever it surfaces. A wrong value is known only by the last function called.
+    return entry.subject or entry.message, entry.status, entry.check.question if entry.status is Status.WRONG else ""
+
+
+def explanation(entry: CheckResult) -> list[str]:
+    lines = entry.message.splitlines()
+    if entry.status is not Status.UNFINISHED:
+        lines += [f"  {line}" for line in entry.frames]
+    if entry.hint:
+        lines.append(f"Hint: {entry.hint}")
+    if entry.waits_for:
+        lines.append(f"This builds on {listing(entry.waits_for)}, which fails too. Start there.")
+    elif entry.carried:
+        lines.append(f"It also loses points with {correct(entry.carried)}.")
+    if entry.printed:
+        lines += ["Your code printed:", *(f"  {line}" for line in entry.printed.splitlines()[:10])]
+    return lines
+
+
+def correct(questions: list[str]) -> str:
+    is_singular = len(questions) == 1 and not questions[0].endswith("s")
+    return f"a correct {questions[0]}" if is_singular else f"correct code for {listing(questions)}"
+
+
+def headline(result: Result) -> str:
+    hidden = (
+        f" in the public checks; {points(result.ungraded_points)} more are hidden" if result.ungraded_points else ""
+    )
+    return f"{points(result.score)} / {points(result.max_score)} points{hidden}"
+
+
+def question_remark(result: Result, question: str) -> str:
+    entries = [entry for entry in result.checks if entry.check.question == question]
+    if carried := list(dict.fromkeys(name for entry in entries for name in entry.carried)):
+        return f"graded with {correct(carried)}"
+    if waiting := list(dict.fromkeys(name for entry in entries for name in entry.waits_for)):
+        return f"fix {listing(waiting)} first"
+    return ""
+
+
+def visible_part(result: Result) -> Result:
+    """What a student may see before grades are published."""
+    shown = [entry for entry in result.checks if entry.check.visibility == "visible"]
+    hidden = total(entry.check.points for entry in result.checks if entry.check.visibility != "visible")
+    asked = {entry.check.question for entry in shown}
+    questions = {name: title for name, title in result.questions.items() if name in asked}
+    return replace(
+        result, questions=questions, checks=shown, ungraded_points=hidden, adjustments=[], concerns=[], blocked=[]
+    )

@@ -1,0 +1,1 @@
+"""Reads what a student handed in, and finds the work in it."""

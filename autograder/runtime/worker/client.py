@@ -1,0 +1,162 @@
+"""The grader's end of a worker: loads one submission, and loads it again after whatever spoils that."""
+
+import re
+import signal
+import time
+from collections.abc import Mapping
+from typing import NoReturn
+
+import msgspec
+
+from autograder.runtime.model.source import Location, TraceLine
+from autograder.runtime.model.status import Status
+from autograder.runtime.protocol.channel import (
+    BEGIN_CHECK,
+    END_CHECK,
+    EXITED,
+    OUT_OF_MEMORY,
+    Answer,
+    Channel,
+    Exited,
+    Frame,
+    Garbled,
+)
+from autograder.runtime.protocol.messages import Loaded, Program
+from autograder.runtime.text import points, printable
+from autograder.runtime.worker.launcher import Launcher
+from autograder.runtime.worker.scratch import MAX_NEW_BYTES, MAX_NEW_FILES, Contents
+from autograder.runtime.worker.watchdog import Watchdog
+
+_MAX_LOAD_REPORT = 8 * 2**20
+_STACK_LINE = re.compile(r'File "([^/<\\][^":]*)", line (\d{1,9}) in (.*)')  # student files have relative names
+
+
+class Stopped(BaseException):
+    """The worker is gone. Not an `Exception`, so that a check cannot catch it by accident."""
+
+    def __init__(self, status: Status, how: str, frames: list[TraceLine] | None = None) -> None:
+        super().__init__(how)
+        self.status, self.how, self.frames = status, how, frames or []
+
+
+class Worker:
+    def __init__(
+        self, launcher: Launcher, watchdog: Watchdog, program: Program, files: Mapping[str, bytes], seconds: float
+    ) -> None:
+        self.loaded = Loaded()
+        self._launcher, self._watchdog, self._program, self._files = launcher, watchdog, program, files
+        self._seconds = seconds
+        self._channel: Channel | None = None
+        self._after_load: Contents | None = None
+        self._used: float | None = None  # seconds, by the check under way
+        self._unloadable: Stopped | None = None
+        self._limit = 0.0  # of the exchange under way, if there is one
+
+    def load(self) -> None:
+        """Load the submission, leaving out each top-level statement that takes the worker down."""
+        while not self._channel:
+            if self._unloadable:
+                raise self._unloadable
+            statements: list[str] = []
+
+            def hear(place: Frame, statements: list[str] = statements) -> Frame:
+                statements[:] = [place[:1000].decode(errors="replace")]
+                self._watchdog.arm(self._seconds)
+                return bytearray()
+
+            self._launcher.scratch.fill(self._files)
+            self._channel = self._launcher.start()
+            try:
+                report = self._exchange(msgspec.msgpack.encode(self._program), hear, self._seconds)
+                try:
+                    self.loaded = msgspec.msgpack.decode(report[:_MAX_LOAD_REPORT], type=Loaded)
+                except (ValueError, msgspec.MsgspecError):
+                    self._fail(Garbled())
+            except Stopped as stop:
+                abandoned = self._program.abandoned
+                if not statements or statements[0] in abandoned or time.monotonic() > self._watchdog.final_deadline:
+                    self._unloadable = stop
+                else:
+                    self._program = msgspec.structs.replace(
+                        self._program, abandoned={**abandoned, statements[0]: stop.how}
+                    )
+            self._after_load = self._launcher.scratch.contents()
+
+    def exchange(self, request: Frame, answer: Answer, patience: float | None = None) -> Frame:
+        """Send one of the current check's requests. `patience` is a tighter limit for this one."""
+        if self._used is None:
+            self.load()
+            assert self._channel
+            self._channel.send(BEGIN_CHECK)
+            self._used = 0
+        used, start = self._used, time.monotonic()
+        reply = self._exchange(request, answer, *((patience, 0) if patience else (self._seconds, used)))
+        self._used = used + time.monotonic() - start
+        return reply
+
+    def end_check(self) -> None:
+        if self._used is None or not self._channel:
+            return
+        self._used = None
+        self._channel.send(END_CHECK)
+        self._watchdog.arm(self._seconds)
+        try:
+            tidy = self._channel.receive() == (EXITED, bytearray(2))
+        except (Exited, Garbled):
+            tidy = False
+        self._watchdog.disarm()
+        if not tidy or self._watchdog.verdict or self._launcher.scratch.contents() != self._after_load:
+            self.close()
+
+    def close(self) -> int | None:
+        self._watchdog.disarm()
+        self._watchdog.verdict, self._used = "", None
+        if not self._channel:
+            return None
+        self._channel.close()
+        self._channel = None
+        return self._launcher.stop()
+
+    def _fail(self, error: Exception, limit: float = 0) -> NoReturn:
+        """End the worker, and say what became of it."""
+        self._watchdog.disarm()
+        verdict, status = self._watchdog.verdict, self.close()
+        if isinstance(error, Exited) and error.status is not None:  # a check's fork ended, rather than the loader
+            status = error.status
+        with self._launcher.scratch.stack_file.open("rb") as stack:
+            lines = _STACK_LINE.findall(printable(stack.read(20_000).decode(errors="replace")))
+        frames = [TraceLine(Location.in_code(file, int(line)), name) for file, line, name in dict.fromkeys(lines)][
+            4::-1
+        ]
+        if verdict == "timeout":
+            why = ", all that it was given after an earlier time-out" if limit < self._seconds else ""
+            raise Stopped(Status.TIMEOUT, f"did not finish within {points(limit)} s{why}", frames)
+        if verdict == "deadline":
+            raise Stopped(Status.TIMEOUT, "was still running when the submission's time ran out", frames)
+        if verdict == "disk":
+            raise Stopped(Status.CRASH, f"wrote more than {MAX_NEW_BYTES >> 20} MB or {MAX_NEW_FILES} files", frames)
+        if isinstance(error, Garbled):
+            raise Stopped(Status.CRASH, "wrote to the grader's own pipe")
+        if status == OUT_OF_MEMORY:
+            raise Stopped(Status.MEMORY, "ran out of memory")
+        if status is not None and -status in set(signal.Signals):
+            raise Stopped(Status.CRASH, f"crashed Python ({signal.Signals(-status).name})", frames)
+        raise Stopped(
+            Status.CRASH, "crashed Python" if frames else "ended the Python process, as os._exit() does", frames
+        )
+
+    def _exchange(self, request: Frame | bytes, answer: Answer, limit: float, used: float = 0) -> Frame:
+        if not self._channel:
+            raise Stopped(Status.CRASH, "ended the Python process")
+        # A function that the check passed in may call back into student code, on the outer call's clock.
+        outer, self._limit = self._limit, self._limit or limit
+        if not outer:
+            self._watchdog.arm(limit, used)
+        try:
+            return self._channel.exchange(request, answer)
+        except (Exited, Garbled) as error:
+            self._fail(error, self._limit)
+        finally:
+            self._limit = outer
+            if not outer:
+                self._watchdog.disarm()

@@ -1,0 +1,149 @@
+"""Starts and ends worker processes. Light to import, so that the zygote can start up while the grader does."""
+
+import atexit
+import contextlib
+import gc
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from autograder.runtime.errors import UsageError
+from autograder.runtime.protocol.channel import Channel
+from autograder.runtime.worker.scratch import Scratch
+
+_ONE_BLAS_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+_MALLOC = (
+    "arena_max=1",  # a second would reserve 64 MB of the worker's address space
+    "top_pad=4194304",  # keeps freed arrays' pages for reuse
+    "hugetlb=1",  # a fork must fault in every page that it uses, so ask for large ones
+    "tcache_count=64",  # training frees and allocates many small blocks at a time
+)
+_INHERITED = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
+# This very copy of the package, even if another is installed. Its folder does not stay on the path: in a handout, it
+# holds the student's files too.
+_BOOT = """
+import gc, sys
+gc.disable()
+sys.path[:] = [*sys.path[1:], sys.argv[2]]
+import autograder
+sys.path[:] = sys.argv[3:]
+from autograder.runtime.worker import submission_process, zygote
+"""
+
+
+def _unconfinable(reason: str) -> UsageError:
+    return UsageError(
+        f"Student code cannot be confined on this machine: {reason}. Grade on Linux 5.13 or newer with libseccomp, "
+        "or pass --trust if these submissions may do anything that you can."
+    )
+
+
+class Launcher:
+    """Runs one loader at a time."""
+
+    def __init__(self) -> None:
+        self.forks = hasattr(os, "fork")
+        self.scratch = Scratch()
+        self.group = 0  # the running loader's process id
+        self._process: subprocess.Popen[bytes] | None = None
+        if self.forks:
+            self._control, theirs = socket.socketpair()
+            with theirs:
+                fd = theirs.fileno()
+                call = f"zygote.main({fd}, sys.argv[1])"
+                self._process = _python(call, str(self.scratch.path), subprocess.DEVNULL, pass_fds=[fd])
+
+    def configure(self, memory_mb: int, confined: bool, packages: list[str], secrets: list[Path]) -> None:
+        if not self.forks:
+            if confined:
+                raise _unconfinable("confinement needs Linux")
+            return
+        policy = {"memory_mb": memory_mb, "confined": confined, "packages": packages}
+        policy.update(scratch=str(self.scratch.path), secrets=[str(path.resolve()) for path in secrets])
+        self._control.sendall(json.dumps(policy).encode() + b"\n")
+        with self._control.makefile("rb") as replies:
+            reply = replies.readline()
+        if not reply:
+            raise RuntimeError("the worker process did not start")
+        problem, self.scratch.tmp_user = json.loads(reply)
+        if problem:
+            raise _unconfinable(problem)
+
+    def start(self) -> Channel:
+        if not self.forks:
+            self._process = _python(
+                "submission_process.main_without_fork(sys.argv[1])", str(self.scratch.path), subprocess.PIPE
+            )
+            assert self._process.stdin and self._process.stdout
+            with self._process.stdin as stdin, self._process.stdout as stdout:
+                return Channel(os.dup(stdout.fileno()), os.dup(stdin.fileno()))
+        (their_reader, writer), (reader, their_writer) = os.pipe(), os.pipe()
+        socket.send_fds(self._control, [b"s"], [their_reader, their_writer])
+        os.close(their_reader)
+        os.close(their_writer)
+        self.group = int.from_bytes(self._control.recv(4), "little")
+        if not self.group:
+            raise RuntimeError("the worker process is gone")
+        return Channel(reader, writer)
+
+    def interrupt(self, gently: bool) -> None:
+        """Have the worker write down where it is or, not gently, kill it. Safe from another thread."""
+        with contextlib.suppress(OSError):
+            if self.group:
+                os.killpg(self.group, signal.SIGTERM if gently else signal.SIGKILL)
+            elif self._process and not self.forks and not gently:
+                self._process.kill()
+
+    def stop(self) -> int:
+        """End the loader and all that it started. Returns its exit status."""
+        if self.forks:
+            self.group = 0
+            self._control.sendall(b"e")
+            return int.from_bytes(self._control.recv(2), "little", signed=True)
+        assert self._process
+        self._process.kill()
+        return self._process.wait()
+
+    def close(self) -> None:
+        if self.forks:
+            self.interrupt(gently=False)
+            self._control.close()
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+        self.scratch.discard()
+
+
+def use_one_blas_thread() -> None:
+    """Call before numpy is imported. Matrices here are small, and a pool of threads makes forking slow and unsafe."""
+    os.environ.update(_ONE_BLAS_THREAD)
+
+
+def start_early() -> "contextlib.closing[Launcher]":
+    """A launcher whose zygote imports numpy on one core while the grader does its own imports on another."""
+    use_one_blas_thread()
+    # Imports make many objects and little garbage, and nothing needs collecting on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    return contextlib.closing(Launcher())
+
+
+def _python(call: str, argument: str, pipe: int, **options: Any) -> "subprocess.Popen[bytes]":
+    """A fresh interpreter that knows nothing of the grader's environment."""
+    environment = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
+    tunables = ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC)
+    environment.update(_ONE_BLAS_THREAD, PYTHONHASHSEED="0", PYTHONUTF8="1", GLIBC_TUNABLES=tunables, PATH=os.defpath)
+    home = str(Path(__file__).parents[3])
+    path = [entry for entry in sys.path if os.path.isabs(entry) and entry != os.getcwd()]
+    path = [entry for entry in path if entry != home or entry.endswith("-packages")]
+    command = [sys.executable, "-S", "-c", _BOOT + call, argument, home, *path]
+    return subprocess.Popen(
+        command, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True, **options
+    )

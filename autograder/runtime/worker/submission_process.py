@@ -1,0 +1,123 @@
+"""A loader's life: it loads one submission, and serves one check after another."""
+
+import contextlib
+import faulthandler
+import gc
+import os
+import random
+import signal
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+from types import ModuleType
+
+import msgspec
+import numpy as np
+
+from autograder.runtime.confinement.blocked import blocked_actions
+from autograder.runtime.loading.environment import fix_randomness
+from autograder.runtime.loading.loader import Loader
+from autograder.runtime.loading.plan import Plan
+from autograder.runtime.loading.printing import Printed
+from autograder.runtime.loading.source import parse
+from autograder.runtime.loading.stateless import is_stateless
+from autograder.runtime.model.source import Cell
+from autograder.runtime.protocol.channel import BEGIN_CHECK, EXITED, REPLY, REQUEST, Channel, Frame
+from autograder.runtime.protocol.messages import Program
+from autograder.runtime.protocol.wire import Encoder
+from autograder.runtime.worker.forks import fork
+from autograder.runtime.worker.scratch import STACK_FILE
+from autograder.runtime.worker.server import Server
+
+_read_program = msgspec.msgpack.Decoder(Program).decode
+
+
+def serve_submission(channel: Channel, scratch: str, stack_fd: int) -> None:
+    module, program = _load(channel, scratch, stack_fd)
+    (_serve_checks if is_stateless(module, program.entry_points) else _fork_checks)(channel, module)
+
+
+def main_without_fork(scratch: str) -> None:
+    """Load the submission and serve one check, over standard input and output."""
+    channel = Channel(os.dup(0), os.dup(1))
+    for fd in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), fd)
+    prepare(scratch)
+    module, _ = _load(channel, scratch, os.open(Path(scratch).with_name(STACK_FILE), os.O_WRONLY))
+    channel.receive()
+    _serve(channel, module)
+    os._exit(0)
+
+
+def prepare(scratch: str) -> None:
+    """Do once what every fork would otherwise do for the first time."""
+    gc.freeze()
+    gc.enable()  # it was off, to speed up the imports
+    warnings.simplefilter("ignore")
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    tempfile.tempdir = scratch
+    sys.stdout = Printed()
+    np.ones((64, 64)) @ np.ones((64, 64))
+    fix_randomness(0)
+    module = ModuleType("warm_up")
+    source = Cell("warm up", "import numpy as np\nX = np.ones((2, 2))\ndef f(a): return np.exp(a).sum(axis=0) @ X")
+    for _ in range(20):  # Python specialises code after a few runs, and doing so in a fork copies its page
+        for step in Plan(((node, source.filename) for node in parse(source, [])), ["f"]).steps:
+            exec(step.code, vars(module))
+        server = Server(module)
+        for operation, operands in (("getattr", [["handle", 0], "f"]), ("call", [["handle", 1], module.X])):
+            encoder = Encoder(lambda value: value)
+            server.exchange(encoder.frame([operation, [operands[0], encoder.pack(operands[1])], {}]), bytearray)
+
+
+def _load(channel: Channel, scratch: str, stack_fd: int) -> tuple[ModuleType, Program]:
+    faulthandler.enable(stack_fd, all_threads=False)
+    if hasattr(faulthandler, "register"):
+        faulthandler.register(signal.SIGTERM, stack_fd, all_threads=False)
+    sys.dont_write_bytecode = True
+    random.seed(0)
+    program = _read_program(channel.receive()[1])
+    module, loaded = Loader(program, scratch, lambda place: channel.exchange(place.encode(), bytearray)).load()
+    channel.send(REPLY, msgspec.msgpack.encode(msgspec.structs.replace(loaded, blocked=list(blocked_actions))))
+    return module, program
+
+
+def _serve_checks(channel: Channel, module: ModuleType) -> None:
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    while channel.receive()[0] == BEGIN_CHECK:
+        is_changed = _serve(channel, module).has_assigned
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+        channel.send(EXITED, bytes(2) + b"changed by the check" * is_changed)
+
+
+def _fork_checks(channel: Channel, module: ModuleType) -> None:
+    state = random.getstate()  # Python reseeds it in every fork
+
+    def run_check() -> None:
+        random.setstate(state)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
+        _serve(channel, module)
+        os._exit(0)  # without first freeing what the check made
+
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])  # or its traceback would mingle with a check's
+    gc.freeze()
+    while channel.receive()[0] == BEGIN_CHECK:
+        status = os.waitstatus_to_exitcode(os.waitpid(fork(run_check), 0)[1])
+        ending = status.to_bytes(2, "little", signed=True)
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(-1, os.WNOHANG)
+            ending += b"left a process behind"
+        channel.send(EXITED, ending)
+
+
+def _serve(channel: Channel, module: ModuleType) -> Server:
+    server = Server(module)
+
+    def answer(request: Frame) -> Frame:
+        return server.exchange(request, lambda callback: channel.exchange(callback, answer))
+
+    while (message := channel.receive())[0] == REQUEST:
+        channel.send(REPLY, answer(message[1]))
+    return server

@@ -1,7 +1,0 @@
-"""The processes that student code runs in, and the grader's hold on them.
-
-grader     client, nursery, watchdog, scratch
- zygote    a fresh interpreter with numpy imported; never sees a submission or a solution
-  loader   one fork a submission; confines itself, then loads the student's module
-   check   one fork a check, so that each sees the module as freshly loaded; stateless code needs none
-"""
