@@ -63,6 +63,25 @@ def test_a_weakness_is_a_finding(tmp_path, changes, words):
     assert (done.returncode, words in done.stdout) == (1, True), done.stdout + done.stderr
 
 
+def test_a_folder_of_mistakes_is_read_beside_the_single_file(tmp_path):
+    folder = {"solutions/hw/mistakes/affine.py": mistakes("return 3 * x + 1").replace("slip_0", "harmless")}
+    done = autograder("audit", "--seeds", "1", course=write(tmp_path, SOUND | folder))
+    assert "mistakes/affine.py:2: harmless passes every public check" in done.stdout
+    assert "1 of 2" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "source, words",
+    [
+        (mistakes("return x"), "there is already a mistake called slip_0, at mistakes"),
+        ("from .shared import helper", "mistakes/affine.py:1: files of mistakes cannot import one another"),
+    ],
+)
+def test_files_of_mistakes_that_clash_are_refused(tmp_path, source, words):
+    done = autograder("build", course=write(tmp_path, SOUND | {"solutions/hw/mistakes/affine.py": source}))
+    assert (done.returncode, words in done.stderr) == (1, True), done.stderr
+
+
 def test_a_mistake_that_costs_an_earlier_question_is_a_finding(tmp_path):
     changes = {
         CONFIG: SOUND[CONFIG].replace("questions", "questions.first = {}\nquestions"),

@@ -111,7 +111,8 @@ class Audit:
             problem = f"fails just as {listing(twins)} does. Merge them, or add a check that tells them apart."
         else:
             problem = f"gets no hint, as it hangs, crashes or varies from run to run. It {_first_loss(result)}"
-        return Verdict(f"mistakes.py:{entry.line}: {entry.id} {problem}")
+        file = entry.path.relative_to(self._assignment.private).as_posix()
+        return Verdict(f"{file}:{entry.line}: {entry.id} {problem}")
 
     def _may_reach(self, check: Check, definition: str) -> bool:
         root = definition.partition(".")[0]

@@ -1,8 +1,11 @@
-"""Reads mistakes.py, and records how each mistake fails the public checks."""
+"""Reads the known mistakes, and records how each fails the public checks."""
 
 import ast
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from autograder.build.corrections import Statements
@@ -21,6 +24,7 @@ from autograder.runtime.model.source import Swap
 @dataclass(frozen=True)
 class CatalogueItem:
     id: str
+    path: Path
     line: int
     replaces: str
     question: str | None  # None where no question says that it defines `replaces`
@@ -29,17 +33,32 @@ class CatalogueItem:
 
 
 def read_catalogue(solution: Solution, config: Config) -> list[CatalogueItem]:
+    """The mistakes of `mistakes.py` and of every Python file in `mistakes/`."""
     assignment = solution.assignment
-    path = assignment.private / "mistakes.py"
-    if not path.is_file():
-        return []
+    paths = [path for name, path in assignment.private_files.items() if re.fullmatch(r"mistakes(/.*)?\.py", name)]
+    entries: dict[str, CatalogueItem] = {}
+    for path in paths:
+        for entry in _read_file(path, solution, config):
+            if first := entries.get(entry.id):
+                place = f"{first.path.relative_to(assignment.private).as_posix()}:{first.line}"
+                message = f"there is already a mistake called {entry.id}, at {place}. Rename one."
+                raise assignment.error(path, entry.line, message)
+            entries[entry.id] = entry
+    return list(entries.values())
+
+
+def _read_file(path: Path, solution: Solution, config: Config) -> Iterator[CatalogueItem]:
+    assignment = solution.assignment
     tree = parse_file(assignment, path)
     marked = []
-    for node in (node for node in tree.body if isinstance(node, DEFINITIONS)):
-        if marks := [d for d in node.decorator_list if ast.unparse(getattr(d, "func", d)).endswith("mistake")]:
-            node.decorator_list.remove(marks[0])
-            marked.append((node, marks[0]))
-    statements, entries = Statements(tree), {}
+    for node in tree.body:
+        if isinstance(node, ast.ImportFrom) and node.level:
+            message = "files of mistakes cannot import one another. Define the helper in this file."
+            raise assignment.error(path, node.lineno, message)
+        if isinstance(node, DEFINITIONS) and (mark := next(filter(_is_mark, node.decorator_list), None)):
+            node.decorator_list.remove(mark)
+            marked.append((node, mark))
+    statements = Statements(tree)
     for node, mark in marked:
         try:
             replaces, hint = _arguments(mark, statements)
@@ -48,11 +67,12 @@ def read_catalogue(solution: Solution, config: Config) -> list[CatalogueItem]:
             raise assignment.error(path, mark.lineno, message) from None
         if replaces not in solution.definitions:
             raise assignment.error(path, mark.lineno, f"the reference does not define {replaces}. Check its spelling.")
-        if node.name in entries:
-            raise assignment.error(path, node.lineno, f"there is already a mistake called {node.name}. Rename one.")
         swap = Swap(statements.needed_by([node]), {replaces: node.name})
-        entries[node.name] = CatalogueItem(node.name, node.lineno, replaces, _question_of(replaces, config), hint, swap)
-    return list(entries.values())
+        yield CatalogueItem(node.name, path, node.lineno, replaces, _question_of(replaces, config), hint, swap)
+
+
+def _is_mark(decorator: ast.expr) -> bool:
+    return ast.unparse(getattr(decorator, "func", decorator)).endswith("mistake")
 
 
 def _arguments(mark: ast.expr, statements: Statements) -> tuple[str, str]:
@@ -80,7 +100,7 @@ def _question_of(definition: str, config: Config) -> str | None:
 
 def record(entry: CatalogueItem, grader: Grader, assignment: Assignment) -> Mistake:
     """Mistakes are the course's own code, so they run in this process, which is many times faster than a worker."""
-    path, bundle = assignment.private / "mistakes.py", grader.bundle
+    path, bundle = entry.path, grader.bundle
     try:
         host = LiveHost(grader.reference.load(entry.swap))
     except Exception as error:
