@@ -40,10 +40,9 @@ def read_rubric(grader: Grader, locator: Locator) -> list[Check]:
     if not checks:
         raise assignment.error(assignment.public / "checks", None, "there are no checks. Add a test_QUESTION.py.")
     for question in questions:
-        if all(check.question != question for check in checks):
-            raise assignment.config_error(
-                question, f"{question} has no checks. Write some in checks/test_{question}.py."
-            )
+        if question not in grader.bundle.config.hand_marked and all(check.question != question for check in checks):
+            advice = f"Write some in checks/test_{question}.py, or give it hand_marked = POINTS."
+            raise assignment.config_error(question, f"{question} has no checks. {advice}")
     return checks
 
 

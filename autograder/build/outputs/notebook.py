@@ -2,8 +2,10 @@
 
 import ast
 import textwrap
+from collections.abc import Collection
 from typing import Any
 
+from autograder.course.answer_sheet import NotebookCell, answer_cells
 from autograder.course.solution import bound_names
 from autograder.runtime.loading.plan import is_main_guard
 from autograder.runtime.model.config import Config
@@ -30,24 +32,26 @@ from autograder.runtime.student.notebook import check"""
 
 def own_cells(name: str, config: Config, stub: str) -> list[str]:
     """The source of every code cell."""
-    return [source for kind, source in _cells(name, config, stub, "") if kind == "code"]
+    return [cell.source for cell in _cells(name, config, stub, "", ()) if cell.kind == "code"]
 
 
-def notebook(name: str, config: Config, stub: str, writeup: str) -> str:
+def notebook(name: str, config: Config, stub: str, writeup: str, unchecked: Collection[str] = ()) -> str:
+    """`unchecked` are the questions that only a person marks."""
     import nbformat
 
     new: dict[str, Any] = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
     cells = [
-        new[kind](source, id=f"cell-{number}")
-        for number, (kind, source) in enumerate(_cells(name, config, stub, writeup))
+        new[kind](source, id=f"cell-{number}", metadata={"tags": list(tags)} if tags else {})
+        for number, (kind, source, tags) in enumerate(_cells(name, config, stub, writeup, unchecked))
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return str(nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})))
 
 
-def _cells(name: str, config: Config, stub: str, writeup: str) -> list[tuple[str, str]]:
+def _cells(name: str, config: Config, stub: str, writeup: str, unchecked: Collection[str]) -> list[NotebookCell]:
     sections, blocks = _sections(writeup), _blocks(stub)
-    cells = [("markdown", section) for section in sections[:1]] + [("code", _SETUP.format(name=name))]
+    cells = [NotebookCell("markdown", section) for section in sections[:1]]
+    cells.append(NotebookCell("code", _SETUP.format(name=name)))
     del sections[:1]
     for question_id, question in config.questions.items():
         headings = [section.partition("\n")[0].lower() for section in sections]
@@ -55,17 +59,21 @@ def _cells(name: str, config: Config, stub: str, writeup: str) -> list[tuple[str
         matches = sorted((len(heading), number) for number, heading in enumerate(headings) if wanted in heading)
         roots = {definition.partition(".")[0] for definition in question.defines}
         # Code keeps the file's order, so each question takes everything up to its last definition.
-        last = max(
-            (number for number, (names, _) in enumerate(blocks) if roots & names or (names and not roots)), default=-1
-        )
+        takes_all = not roots and question_id not in unchecked
+        own = [number for number, (names, _) in enumerate(blocks) if roots & names or (names and takes_all)]
+        last = max(own, default=-1)
         count = matches[0][1] + 1 if matches else 0
-        cells += [("markdown", section) for section in sections[:count]]
+        cells += [NotebookCell("markdown", section) for section in sections[:count]]
         reminder = f"# Write this question's code in {', '.join(sorted(roots))} above, and run that cell again first.\n"
-        cells += [("code", source) for _, source in blocks[: last + 1]]
-        cells.append(("code", f'{reminder if roots and last < 0 else ""}check("{question_id}")'))
+        cells += [NotebookCell("code", source) for _, source in blocks[: last + 1]]
+        if question_id not in unchecked:
+            cells.append(NotebookCell("code", f'{reminder if roots and last < 0 else ""}check("{question_id}")'))
+        if question.hand_marked:
+            cells += answer_cells(question_id, question)
         del sections[:count], blocks[: last + 1]
-    cells += [("markdown", section) for section in sections] + [("code", source) for _, source in blocks]
-    return [(kind, source.strip("\n")) for kind, source in cells if source.strip()]
+    cells += [NotebookCell("markdown", section) for section in sections]
+    cells += [NotebookCell("code", source) for _, source in blocks]
+    return [cell._replace(source=cell.source.strip("\n")) for cell in cells if cell.source.strip()]
 
 
 def _sections(writeup: str) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.build.cache import PACKAGE, built
 from autograder.build.outputs import writeup
 from autograder.build.outputs.notebook import notebook
+from autograder.course import answer_sheet
 from autograder.course.assignment import Assignment, files_below, read_text
 from autograder.runtime.model.bundle import PUBLIC_FILE, Bundle
 
@@ -34,7 +35,11 @@ def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
     files |= _runtime() | _templates("handout", bundle)
     files[PUBLIC_FILE] = (bundle.root / PUBLIC_FILE).read_bytes()
     files[f"{module}.py"] = stub.encode()
-    files[f"{module}.ipynb"] = notebook(assignment.name, bundle.config, stub, writeup.markdown(assignment)).encode()
+    unchecked = bundle.config.questions.keys() - {check.question for check in bundle.checks}
+    text = writeup.markdown(assignment)
+    files[f"{module}.ipynb"] = notebook(assignment.name, bundle.config, stub, text, unchecked).encode()
+    if bundle.config.hand_marked:
+        files.setdefault(answer_sheet.FILE, answer_sheet.sheet(bundle.config).encode())
     files["README.html"] = writeup.page(assignment).encode()
     return _zip({f"{assignment.name}/{name}": data for name, data in files.items()})
 

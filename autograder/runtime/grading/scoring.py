@@ -11,7 +11,7 @@ from autograder.runtime.checks.failure import Draw
 from autograder.runtime.diagnosis.known_mistakes import recognise
 from autograder.runtime.grading.carry_forward import Run
 from autograder.runtime.model.bundle import Bundle, Check, Mistake
-from autograder.runtime.model.result import CheckResult, LeaderboardEntry, Result, total
+from autograder.runtime.model.result import CheckResult, HandMarked, LeaderboardEntry, Result, total
 from autograder.runtime.model.source import TraceLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.text import printable
@@ -57,7 +57,8 @@ def _result(bundle: Bundle, entries: list[CheckResult], **details: object) -> Re
     graded = {entry.check.question for entry in entries}
     questions = {name: question.title or name for name, question in bundle.config.questions.items() if name in graded}
     ungraded = total(bundle.public.hidden_points.get(name, 0) for name in questions) if bundle.is_handout else 0
-    return Result(bundle.config.title, questions, entries, ungraded_points=ungraded, **details)  # type: ignore[arg-type]
+    by_hand = [HandMarked(name, q.title or name, q.hand_marked) for name, q in bundle.config.hand_marked.items()]
+    return Result(bundle.config.title, questions, entries, ungraded_points=ungraded, hand_marked=by_hand, **details)  # type: ignore[arg-type]
 
 
 def _entry(

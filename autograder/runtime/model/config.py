@@ -11,6 +11,9 @@ Positive = Annotated[float, Meta(gt=0, le=1e6)]
 class Question(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     defines: list[str] = []
+    hand_marked: Annotated[float, Meta(ge=0, le=1e6)] = 0  # points that a person gives, beside those of any checks
+    # Where another tool's notebook has the answer: nbgrader's grade_id, or text from the prompt of an Otter question.
+    answer_cells: list[str] = []
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,3 +41,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     libraries: list[str] = []
     limits: Limits = Limits()
     rules: Rules = Rules()
+
+    @property
+    def hand_marked(self) -> dict[str, Question]:
+        return {name: question for name, question in self.questions.items() if question.hand_marked}

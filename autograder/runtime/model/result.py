@@ -66,9 +66,17 @@ class Adjustment(Struct, frozen=True):
     explanation: str = ""
 
 
+class HandMarked(Struct, frozen=True):
+    """Points that a person gives. They are no part of a `Result`'s score, nor of its `max_score`."""
+
+    question: str
+    title: str
+    points: float
+
+
 class Result(Struct, frozen=True):
     title: str
-    questions: dict[str, str]  # id -> title
+    questions: dict[str, str]  # id -> title, of those that have checks
     checks: list[CheckResult]
     notes: list[str] = []  # what was skipped or assumed
     problem: str = ""  # why nothing could be graded
@@ -78,6 +86,7 @@ class Result(Struct, frozen=True):
     graded_files: list[str] = []  # by their names in the submission, the main one first
     concerns: list[str] = []  # for staff only: why a person should look
     blocked: list[str] = []  # for staff only, since hidden checks contribute to it
+    hand_marked: list[HandMarked] = []
 
     @property
     def score(self) -> float:
@@ -87,6 +96,11 @@ class Result(Struct, frozen=True):
     @property
     def max_score(self) -> float:
         return total(entry.check.points for entry in self.checks)
+
+    @property
+    def full_marks(self) -> float:
+        """All that the assignment is worth, with what a person marks."""
+        return total([self.max_score, *(part.points for part in self.hand_marked)])
 
     @property
     def passed(self) -> bool:

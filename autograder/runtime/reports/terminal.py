@@ -48,7 +48,8 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
         printable(f"        {c.title:<{width}} {points(c.points):>5}        {c.explanation}")
         for c in result.adjustments
     ]
-    remarks = [f"Note: {note}" for note in result.notes]
+    remarks = [f"Marked by a person: {part.question}, {points(part.points)} more." for part in result.hand_marked]
+    remarks += [f"Note: {note}" for note in result.notes]
     remarks += [
         f"Leaderboard, {e.name}: {e.value if isinstance(e.value, str) else f'{e.value:.4g}'}"
         for e in result.leaderboard

@@ -7,13 +7,17 @@ from msgspec.structs import replace
 from autograder.runtime.errors import UsageError
 from autograder.runtime.model.bundle import Bundle, Check
 from autograder.runtime.model.result import Result
+from autograder.runtime.text import listing
 
 
 def checks_of(bundle: Bundle, questions: Sequence[str]) -> list[Check]:
     for name in questions:
         if name not in bundle.config.questions:
             raise UsageError(f"There is no question {name!r}. The questions are: {', '.join(bundle.config.questions)}.")
-    return [check for check in bundle.checks if not questions or check.question in questions]
+    checks = [check for check in bundle.checks if not questions or check.question in questions]
+    if questions and not checks and bundle.config.hand_marked.keys() >= set(questions):
+        raise UsageError(f"A person marks {listing(tuple(questions))}, so there is nothing to check here.")
+    return checks
 
 
 def grade_questions(bundle: Bundle, checks: list[Check], grade: Callable[[list[Check]], Result]) -> Result:
