@@ -141,6 +141,7 @@ def grade(
             Sandbox(bundle, confined=not trust, secrets=secrets, launcher=launcher) as sandbox,
         ):
             result = grader.grade(work, sandbox, pictures=bool(json_file or html_file))
+            result = grader.diagnose(result, work, sandbox)
     terminal.show(result)
     if json_file:
         storage.write(json_file, json.dumps(results_json(result), allow_nan=False, indent=1))

@@ -41,7 +41,8 @@ def run(root: Path, launcher: Launcher) -> None:
     student = student_key([user.get("email") for user in users], [user["id"] for user in users if "id" in user])
     secrets = [root / "source", root / "results", metadata_file]
     with Grader(bundle) as grader, Sandbox(bundle, confined=True, secrets=secrets, launcher=launcher) as sandbox:
-        result = grader.grade(read_submission(root / "submission", bundle), sandbox, student, pictures=True)
+        submission = read_submission(root / "submission", bundle)
+        result = grader.diagnose(grader.grade(submission, sandbox, student, pictures=True), submission, sandbox)
     remembered.update(student_key=student, submitted=metadata.get("created_at"))
     if rules.late_percent_per_day and metadata:
         if due := due_on_gradescope(metadata):

@@ -75,6 +75,14 @@ class Grader:
             return unscored(self.bundle, checks, f"The submission could not be loaded: it {stop.how}.")
         return score(self.bundle, runner.runs, [*notes, *runner.loaded.notes], runner.loaded.blocked, pictures)
 
+    def diagnose(self, result: Result, submission: Submission, sandbox: Sandbox) -> Result:
+        """`result` with the faulty lines filled in, and the same scores. It may have been stored in between."""
+        if result.passed or result.problem:
+            return result
+        from autograder.runtime.diagnosis.faulty_line import locate_faults  # a passing submission never pays for it
+
+        return locate_faults(result)
+
     def run_case(self, student: str, check: Check, case: str, transport: Transport) -> tuple[Outcome, Execution]:
         reference = (
             replayer(self.bundle.public.recordings.get(case, [])) if check.is_public else self.reference.transport()

@@ -41,5 +41,6 @@ def _check(root: Path, questions: list[str], debug: bool, launcher: Launcher) ->
             return debug_first_failure(grader, submission, checks)
         with Sandbox(bundle, confined=False, launcher=launcher) as sandbox:
             result = grade_questions(bundle, checks, lambda chosen: grader.grade(submission, sandbox, checks=chosen))
+            result = grader.diagnose(result, submission, sandbox)
     terminal.show(result)
     return result.passed
