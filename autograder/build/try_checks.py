@@ -22,6 +22,7 @@ from autograder.runtime.grading.host import transport_to
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.model.bundle import Check
 from autograder.runtime.model.status import Status
+from autograder.runtime.protocol.calls import Reply
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.protocol.wire import Decoder
 from autograder.runtime.submission.read import Submission
@@ -121,8 +122,8 @@ def try_replay(grader: Grader, locator: Locator) -> None:
 def _nudged(transport: Transport) -> Transport:
     def exchange(request: Frame, answer: Answer, name: str) -> Frame:
         reply = transport(request, answer, name)
-        decoder = Decoder(reply, lambda *exported: tuple(exported))
-        decoder.unpack(decoder.tree[1])
+        decoder = Decoder(reply, lambda *exported: tuple(exported), Reply)
+        decoder.unpack(decoder.message.value)
         for value in decoder.mutables:
             if isinstance(value, np.ndarray) and value.dtype == float:
                 value *= 1 + 1e-13  # the arrays are views of the reply

@@ -35,7 +35,7 @@ def encode(value):
 
 def decode(frame):
     decoder = Decoder(frame, refuse)
-    return decoder.unpack(decoder.tree)
+    return decoder.unpack(decoder.message)
 
 
 def spelled(value):

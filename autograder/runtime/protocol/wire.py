@@ -23,6 +23,8 @@ import numpy as np
 
 from autograder.runtime.protocol.channel import MAX_FRAME, Frame
 
+Packed = Any  # a scalar, or a list that starts with a tag
+
 MAX_TREE = 16 * 2**20  # Python objects take far more memory than their encoding
 MAX_DEPTH = 100
 ALIGNMENT = 16
@@ -45,7 +47,8 @@ _MUTABLE = {"array", "objects", "list", "set", "dict", "random"}
 _BIT_GENERATORS = {name: getattr(np.random, name) for name in ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")}
 _ARRAY_KINDS = "biufcSUmM"
 _name_of = functools.lru_cache(maxsize=64)(operator.attrgetter("str"))  # of a dtype, which formats it anew each time
-_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder().decode
+_encode = msgspec.msgpack.Encoder().encode
+_decoder_for = functools.cache(msgspec.msgpack.Decoder)
 
 
 class TooLarge(ValueError):
@@ -97,8 +100,8 @@ class Encoder:
         self._blobs: list[Any] = []
         self._room = MAX_FRAME
 
-    def frame(self, tree: Any) -> Frame:
-        head = _encode(tree)
+    def frame(self, message: Any) -> Frame:
+        head = _encode(message)
         if len(head) > min(MAX_TREE, self._room):
             raise TooLarge
         padding = bytes(-(len(head) + 4) % ALIGNMENT)
@@ -161,13 +164,14 @@ class Encoder:
 
 
 class Decoder:
-    """Unpacks one frame's tree, in the order it was packed. `resolve` builds whatever the encoder exported."""
+    """Unpacks one frame's values, in the order they were packed. `resolve` builds whatever the encoder exported."""
 
-    def __init__(self, frame: Frame, resolve: Callable[..., Any]) -> None:
+    def __init__(self, frame: Frame, resolve: Callable[..., Any], message_type: Any = Any) -> None:
         size = int.from_bytes(frame[:4], "little")
         if size > MAX_TREE:
             raise TooLarge
-        self.tree: Any = _decode(memoryview(frame)[4 : 4 + size])
+        self.message: Any = _decoder_for(message_type).decode(memoryview(frame)[4 : 4 + size])
+        self.tree = self.message
         self.mutables: list[Any] = []
         self.known: dict[int, Any] = {}
         self.read_only = False
@@ -194,7 +198,7 @@ class Decoder:
             case ["scalar", packed]:
                 return self._unpack_mutable(*packed)[()]
             case ["known", index]:
-                return self.known.pop(index)
+                return self.known.pop(index) if self.known else self._resolve(tag, index)
             case ["int", digits]:
                 return int(digits, 16)
             case ["complex" | "slice", items]:

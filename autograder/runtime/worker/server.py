@@ -12,6 +12,7 @@ import numpy as np
 from autograder.runtime.confinement.blocked import blocked_actions
 from autograder.runtime.loading.printing import Printed
 from autograder.runtime.loading.tracebacks import describe
+from autograder.runtime.protocol.calls import Callback, CallbackReply, Change, Reply, Request
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.protocol.messages import Raised
 from autograder.runtime.protocol.operations import OPERATIONS
@@ -30,11 +31,11 @@ class Server:
     def exchange(self, request: Frame, ask: Answer) -> Frame:
         """The reply to `request`. `ask` reaches the functions that the check passed in."""
         self._ask = ask
-        decoder = Decoder(request, self._resolve)
-        operation, operands, keywords = decoder.tree
+        decoder = Decoder(request, self._resolve, Request)
+        operation = decoder.message.operation
         self.has_assigned |= operation in ("setattr", "delattr", "same")
-        operands = [decoder.unpack(operand) for operand in operands]
-        keywords = {name: decoder.unpack(value) for name, value in keywords.items()}
+        operands = [decoder.unpack(operand) for operand in decoder.message.operands]
+        keywords = {name: decoder.unpack(value) for name, value in decoder.message.keywords.items()}
         before = [_state(value) for value in decoder.mutables]
         printed, outer = Printed(), sys.stdout
         if self._capture:
@@ -62,10 +63,10 @@ class Server:
         for index in changed:
             if not isinstance(given[index], np.ndarray):
                 encoder.known = {id(item): i for i, item in enumerate(given) if isinstance(item, np.ndarray)}
-            changes.append([index, encoder.pack(given[index])])
+            changes.append(Change(index, encoder.pack(given[index])))
             encoder.known = {}
         text = printed.getvalue().encode(errors="replace")
-        return encoder.frame([raised, packed, changes, text, list(blocked_actions)])
+        return encoder.frame(Reply(packed, raised, changes, text, list(blocked_actions)))
 
     def _export(self, value: Any) -> Any:
         number = self._numbers.setdefault(id(value), len(self._objects))
@@ -81,8 +82,9 @@ class Server:
 
         def callback(*args: Any, **kwargs: Any) -> Any:
             encoder = Encoder(self._export)
-            decoder = Decoder(self._ask(encoder.frame(encoder.pack((key, args, kwargs)))), self._resolve)
-            error_type, value = decoder.unpack(decoder.tree)
+            request = encoder.frame(Callback(key, encoder.pack(args), encoder.pack(kwargs)))
+            decoder = Decoder(self._ask(request), self._resolve, CallbackReply)
+            value, error_type = decoder.unpack(decoder.message.value), decoder.unpack(decoder.message.error_type)
             if error_type:
                 raise error_type(value)
             return value

@@ -23,6 +23,7 @@ from autograder.runtime.loading.printing import Printed
 from autograder.runtime.loading.source import parse
 from autograder.runtime.loading.stateless import is_stateless
 from autograder.runtime.model.source import Cell
+from autograder.runtime.protocol.calls import Request
 from autograder.runtime.protocol.channel import BEGIN_CHECK, EXITED, REPLY, REQUEST, Channel, Frame
 from autograder.runtime.protocol.messages import Program
 from autograder.runtime.protocol.wire import Encoder
@@ -68,7 +69,7 @@ def prepare(scratch: str) -> None:
         server = Server(module)
         for operation, operands in (("getattr", [["handle", 0], "f"]), ("call", [["handle", 1], module.X])):
             encoder = Encoder(lambda value: value)
-            server.exchange(encoder.frame([operation, [operands[0], encoder.pack(operands[1])], {}]), bytearray)
+            server.exchange(encoder.frame(Request(operation, [operands[0], encoder.pack(operands[1])])), bytearray)
 
 
 def _load(channel: Channel, scratch: str, stack_fd: int) -> tuple[ModuleType, Program]:

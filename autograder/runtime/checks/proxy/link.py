@@ -4,7 +4,6 @@ import copy
 import sys
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from autograder.runtime.checks.execution import Call, Execution, Transport, current
@@ -14,8 +13,8 @@ from autograder.runtime.checks.proxy.handles import CallableHandle, Handle
 from autograder.runtime.checks.proxy.imports import ImportedName
 from autograder.runtime.checks.rng import StableGenerator
 from autograder.runtime.model.status import Status
+from autograder.runtime.protocol.calls import Callback, CallbackReply, Reply, Request
 from autograder.runtime.protocol.channel import Frame
-from autograder.runtime.protocol.messages import Raised
 from autograder.runtime.protocol.operations import ARITHMETIC
 from autograder.runtime.protocol.wire import GENERATORS, Decoder, Encoder, Instead, random_state, set_random_state
 from autograder.runtime.text import printable
@@ -84,26 +83,25 @@ class Link:
             packed.append(encoder.pack(operand))
             ends.append(len(encoder.mutables))
         keywords = {name: encoder.pack(value) for name, value in call.keywords.items()}
-        reply = self._transport(
-            encoder.frame([operation, packed, keywords]), self._answer, call.name.rpartition(".")[2]
-        )
-        self._execution.largest_reply = max(self._execution.largest_reply, len(reply))
-        if len(reply) > self._execution.max_reply:
-            raise Failure(f"The result of {call.name} is far too large: {len(reply) >> 20} MB.", got="too large")
+        request = encoder.frame(Request(operation, packed, keywords))
+        frame = self._transport(request, self._answer, call.name.rpartition(".")[2])
+        self._execution.largest_reply = max(self._execution.largest_reply, len(frame))
+        if len(frame) > self._execution.max_reply:
+            raise Failure(f"The result of {call.name} is far too large: {len(frame) >> 20} MB.", got="too large")
         try:
-            decoder = Decoder(reply, self._resolve)
-            raised, value, changes, printed, blocked = decoder.tree
+            decoder = Decoder(frame, self._resolve, Reply)
+            reply: Reply = decoder.message
             decoder.read_only = read_only
-            value = decoder.unpack(value)
+            value = decoder.unpack(reply.value)
             decoder.read_only = False
-            for index, change in changes:
+            for index, change in ((change.index, change.value) for change in reply.changes):
                 decoder.known = dict(enumerate(encoder.mutables)) if change[0] != "array" else {}
                 self._write_back(encoder.mutables[index], decoder.unpack(change))
                 if change[0] != "random":  # drawing is what a generator is for
                     call.changed.append(sum(end <= index for end in ends) - 1)
-            raised = raised and msgspec.convert(raised, Raised)
-            text = printed.decode(errors="replace")
-            for action in blocked[:5]:
+            raised = reply.raised
+            text = reply.printed.decode(errors="replace")
+            for action in reply.blocked[:5]:
                 self._execution.blocked.add(printable(action, 50))
         except Exception as error:
             raise Stopped(Status.CRASH, "sent the grader a reply that makes no sense") from error
@@ -154,15 +152,16 @@ class Link:
         outcome: tuple[Any, Any]
         outer_call = self._execution.last_call
         try:
-            decoder = Decoder(request, self._resolve)
-            number, args, kwargs = decoder.unpack(decoder.tree)
-            outcome = None, self._callbacks[number](*args, **kwargs)
+            decoder = Decoder(request, self._resolve, Callback)
+            callback: Callback = decoder.message
+            args, kwargs = decoder.unpack(callback.arguments), decoder.unpack(callback.keywords)
+            outcome = self._callbacks[callback.function](*args, **kwargs), None
         except Exception as error:
             self._callback_error = error
-            outcome = builtin_exception([kind.__name__ for kind in type(error).__mro__]), str(error)
+            outcome = str(error), builtin_exception([kind.__name__ for kind in type(error).__mro__])
         self._execution.last_call = outer_call
         encoder = Encoder(self._export)
-        return encoder.frame(encoder.pack(outcome))
+        return encoder.frame(CallbackReply(*map(encoder.pack, outcome)))
 
 
 def _describe(operation: str, operands: tuple[Any, ...], keywords: dict[str, Any], is_lookup: bool) -> Call:

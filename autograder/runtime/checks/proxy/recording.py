@@ -6,8 +6,9 @@ import numpy as np
 
 from autograder.runtime.checks.execution import Transport
 from autograder.runtime.checks.failure import Failure
+from autograder.runtime.protocol.calls import read_request
 from autograder.runtime.protocol.channel import Answer, Frame
-from autograder.runtime.protocol.wire import GENERATORS, Decoder, random_state
+from autograder.runtime.protocol.wire import GENERATORS, random_state
 
 Recording = list[tuple[bytes, bytes]]  # requests and their replies
 
@@ -39,7 +40,7 @@ def replayer(recording: Recording, exact: bool = False) -> Transport:
         for step in range(len(recording)):
             index = (position + step) % len(recording)
             asked, reply = recording[index]
-            if asked == request or (not exact and len(asked) == len(request) and _alike(_read(asked), _read(request))):
+            if asked == request or (not exact and _alike(_read(asked), _read(request))):
                 position = index + 1
                 return bytearray(reply)
         raise NotRecorded
@@ -48,12 +49,13 @@ def replayer(recording: Recording, exact: bool = False) -> Transport:
 
 
 def _read(frame: Any) -> Any:
-    decoder = Decoder(frame, lambda *exported: exported)
-    operation, operands, keywords = decoder.tree
-    return operation, [decoder.unpack(operand) for operand in (*operands, *keywords.values())], list(keywords)
+    request = read_request(frame)
+    return request.operation, request.operands, request.keywords
 
 
 def _alike(a: Any, b: Any) -> bool:
+    if isinstance(a, (int, np.integer)) and isinstance(b, (int, np.integer)):  # their width varies with the platform
+        return bool(a == b)
     if type(a) is not type(b):
         return False
     if isinstance(a, GENERATORS):
