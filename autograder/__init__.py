@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from autograder.runtime.checks.assertions.curves import assert_curve as assert_curve
     from autograder.runtime.checks.assertions.curves import assert_learns as assert_learns
     from autograder.runtime.checks.assertions.figures import attach_figure as attach_figure
+    from autograder.runtime.checks.assertions.forbidden import assert_no_loops as assert_no_loops
+    from autograder.runtime.checks.assertions.forbidden import assert_not_used as assert_not_used
     from autograder.runtime.checks.assertions.gradients import assert_gradient as assert_gradient
     from autograder.runtime.checks.assertions.targets import assert_accuracy as assert_accuracy
     from autograder.runtime.checks.assertions.targets import assert_at_least as assert_at_least
@@ -26,6 +28,8 @@ _HOMES = {
     "assert_curve": "assertions.curves",
     "assert_gradient": "assertions.gradients",
     "assert_learns": "assertions.curves",
+    "assert_no_loops": "assertions.forbidden",
+    "assert_not_used": "assertions.forbidden",
     "assert_unchanged": "assertions.values",
     "attach_figure": "assertions.figures",
     "call_in_worker": "proxy.link",

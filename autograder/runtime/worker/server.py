@@ -17,6 +17,9 @@ from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.protocol.messages import Raised
 from autograder.runtime.protocol.operations import OPERATIONS
 from autograder.runtime.protocol.wire import Decoder, Encoder, TooLarge, random_state
+from autograder.runtime.worker.code_reading import find_loop, find_use
+
+_OPERATIONS: dict[str, Any] = {**OPERATIONS, "find_loop": find_loop, "find_use": find_use}
 
 
 class Server:
@@ -41,7 +44,7 @@ class Server:
         if self._capture:
             sys.stdout = printed
         try:
-            value = OPERATIONS[operation](*operands, **keywords)
+            value = _OPERATIONS[operation](*operands, **keywords)
             return self._reply(None, value, decoder.mutables, before, printed)
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not self._capture:
