@@ -1,21 +1,18 @@
 """overrides.csv: the extensions, hand-marked points and comments that staff type into a spreadsheet."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.classroom.exports.read import HandIn, Person
+from autograder.classroom.exports.hand_in import HandIn, Person
+from autograder.classroom.names import Directory
+from autograder.classroom.spreadsheet import read_sheet
 from autograder.runtime.errors import UsageError
 from autograder.runtime.grading.lateness import DAY, moment
-from autograder.runtime.text import decode
+from autograder.runtime.text import points
 
 _COLUMNS = ("student", "extension", "points", "comment")
-_HEADER = re.compile(r"^(?:.*?([,;\t]))?[ \xa0\"]*student[ \xa0\"]*([,;\t]|$)", re.I | re.M)
 _NUMBER = re.compile(r"[+-]?(\d{1,4}([.,]\d*)?|[.,]\d+)")
 
 
@@ -25,17 +22,25 @@ class Override(NamedTuple):
     comment: str = ""
 
 
-def read_overrides(path: Path, entries: list[HandIn]) -> dict[Person, Override]:
-    called: dict[str, set[Person]] = {}
-    for person in (person for entry in entries for person in entry.people):
-        for label in filter(None, person):
-            # Excel drops an id's leading zeros.
-            for spelling in {_plain(label), _plain(label).lstrip("0") if label.isdigit() else _plain(label)}:
-                called.setdefault(spelling, set()).add(person)
+def read_overrides(path: Path, hand_ins: list[HandIn]) -> dict[Person, Override]:
+    sheet = read_sheet(path, _COLUMNS, ",".join(_COLUMNS))
+    if "student" not in sheet.headings:
+        raise UsageError(f"{path}:{sheet.header_line}: there is no header with a student column. Add one.")
+    for name in filter(None, sheet.headings):
+        if name not in _COLUMNS:
+            raise UsageError(
+                f"{path}:{sheet.header_line}: the column {name!r} is unknown. The columns are {', '.join(_COLUMNS)}."
+            )
+    everyone: Directory[Person] = Directory()
+    for hand_in in hand_ins:
+        for person in hand_in.people:
+            identity = hand_in.identity(person)
+            everyone.add(person, [*person, *identity.aliases, *(identity.exported_as or ())])
     overrides: dict[Person, Override] = {}
-    for line, row in _rows(path):
+    for line, cells in sheet.rows:
+        row = dict.fromkeys(_COLUMNS, "") | cells
         try:
-            person = _whom(row["student"], called)
+            person = _whom(row["student"], everyone)
             if person in overrides:
                 raise ValueError(f"{row['student']!r} has an earlier row too. Merge the two")
             if _NUMBER.fullmatch(row["comment"]):
@@ -46,41 +51,21 @@ def read_overrides(path: Path, entries: list[HandIn]) -> dict[Person, Override]:
     return overrides
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    text = decode(path.read_bytes())
-    if "\ufffd" in text or "\0" in text:
-        line = re.split("[\ufffd\0]", text)[0].count("\n") + 1
-        raise UsageError(f"{path}:{line}: this is not UTF-8 text. In Excel, save the file as CSV UTF-8.")
-    if not (found := _HEADER.search(text)):
-        raise UsageError(f"{path}:1: there is no header. Start the file with the line {','.join(_COLUMNS)}")
-    above = text.count("\n", 0, found.start())  # a title, or Excel's "sep=" line
-    lines = io.StringIO(text[found.start() :])
-    reader = csv.reader(lines, delimiter=found[2] or found[1] or ",", skipinitialspace=True, strict=True)
-    try:
-        header = [_plain(cell) for cell in next(reader)]
-        for name in filter(None, header):
-            if name not in _COLUMNS or header.count(name) > 1:
-                raise csv.Error(f"the column {name!r} is unknown or repeated. The columns are {', '.join(_COLUMNS)}")
-        for cells in ([cell.strip() for cell in row] for row in reader):
-            row = dict.fromkeys(_COLUMNS, "") | {name: cell for name, cell in zip(header, cells) if name}
-            if sum(map(bool, cells)) > sum(map(bool, row.values())):
-                raise csv.Error("a cell is under no heading. Put quotes around text that holds the separator")
-            if any(cells):
-                yield above + reader.line_num, row
-    except csv.Error as error:
-        raise UsageError(f"{path}:{above + reader.line_num}: {error}.") from None
+def doubts(override: Override, total: float | None, available: float) -> list[str]:
+    """Extra credit is allowed, but so is a slip of the decimal point."""
+    if override.points > 0 and total is not None and total > available:
+        return [f"overrides.csv adds {points(override.points)}, which makes {points(total)} of {points(available)}."]
+    if -override.points > available:
+        return [f"overrides.csv takes away {points(-override.points)}, though there are only {points(available)}."]
+    return []
 
 
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").lstrip("'").split())
-
-
-def _whom(label: str, called: dict[str, set[Person]]) -> Person:
-    people = called.get(_plain(label), set())
+def _whom(label: str, everyone: Directory[Person]) -> Person:
+    people = everyone.find(label)
     if len(people) > 1:
         people = {person for person in people if label in person and not label.isdigit()} or people
     if not people:
-        raise ValueError(f"{label!r} matches nobody in the export. Give a name, id or email as grades.csv has it")
+        raise ValueError(f"{label!r} matches nobody in the class. Give a name, id or email as grades.csv has it")
     if len(people) > 1:
         choices = " or ".join(" ".join(filter(None, person)) for person in sorted(people))
         raise ValueError(f"{label!r} could be {choices}. Give whichever of name, id and email is theirs alone")

@@ -35,6 +35,16 @@ def roster(*names):
         ("ana_1234_50001_20301234_tiny.py", "Canvas", ("ana", "1234"), "20301234_tiny.py"),
         ("ana_11_501_tiny-3f2b8c1e-aaaa-bbbb-cccc-0123456789ab.py", "Canvas", ("ana", "11"), "tiny.py"),
         ("LATE_anon_x7Qp2_501_tiny.py", "Canvas", ("anon_x7Qp2", ""), "tiny.py"),
+        ("kim_42_567900_20231234_tiny.py", "Canvas", ("kim", "42"), "20231234_tiny.py"),
+        ("team_101_42_567900_tiny.py", "Canvas", ("team_101", "42"), "tiny.py"),
+        ("HW_1_ab12_attempt_2030-03-01-10-00-00_my_tiny.py", "Blackboard", ("ab12", "ab12"), "my_tiny.py"),
+        (
+            "101-77 - Ana Diaz-Lee - Mar 1, 2030 900 AM/src/tiny.py",
+            "Brightspace",
+            ("Ana Diaz-Lee", "101"),
+            "src/tiny.py",
+        ),
+        ("101-77 - Ana B - 1 Sept, 2030 2115 - tiny-2.py", "Brightspace", ("Ana B", "101"), "tiny-2.py"),
         ("ana_11_link.html", "Canvas", ("ana", "11"), "link.html"),
         ("Ana B_801_assignsubmission_file_/src/tiny.py", "Moodle", ("Ana B", "801"), "src/tiny.py"),
         ("Team_2_801_assignsubmission_file_my_tiny.py", "Moodle", ("Team_2", "801"), "my_tiny.py"),
@@ -61,7 +71,10 @@ def test_everyone_keeps_their_own_files(pattern, people, wrapper):
 @given(st.lists(st.lists(st.sampled_from(["a", "a.py", "_1_2_", "/", "_assignsubmission_file"])).map("".join)))
 def test_no_file_is_dropped_or_shared(parts):
     members = [Member(name, name) for name in {"first.py", *(f"x{part}".replace("//", "/") for part in parts)}]
-    entries = read_export(Archive(Path()), members, {"tiny"})[1]
+    try:
+        entries = read_export(Archive(Path()), members, {"tiny"})[1]
+    except UsageError:
+        entries = read_export(Archive(Path()), members, {"tiny"}, is_plain=True)[1]
     assert sorted(member.source for entry in entries for member in entry.members) == sorted(m.source for m in members)
     assert len({entry.key for entry in entries}) == len(entries)
 

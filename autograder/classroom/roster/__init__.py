@@ -1,0 +1,1 @@
+"""The class list: reading it, and giving each submission to the people on it."""
