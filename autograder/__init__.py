@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from autograder.runtime.checks.assertions.values import unpack as unpack
     from autograder.runtime.checks.failure import require as require
     from autograder.runtime.checks.mistakes import mistake as mistake
+    from autograder.runtime.checks.points import award as award
+    from autograder.runtime.checks.points import bonus as bonus
     from autograder.runtime.checks.proxy.link import call_in_worker as call_in_worker
 
 _HOMES = {
@@ -32,6 +34,8 @@ _HOMES = {
     "assert_not_used": "assertions.forbidden",
     "assert_unchanged": "assertions.values",
     "attach_figure": "assertions.figures",
+    "award": "points",
+    "bonus": "points",
     "call_in_worker": "proxy.link",
     "mistake": "mistakes",
     "require": "failure",

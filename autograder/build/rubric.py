@@ -11,6 +11,7 @@ import pytest
 from autograder.build.error_locator import Locator
 from autograder.build.refusals import lint
 from autograder.course.assignment import parse_file
+from autograder.runtime.checks import decorators
 from autograder.runtime.checks.suite import Suite
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.model.bundle import VISIBILITIES, Check
@@ -68,7 +69,9 @@ def _read_check(check_id: str, items: list[pytest.Function], questions: list[str
     function, question = item.function, question_of(item.path)
     question = next((name for name in questions if name.replace("-", "_") == question), question)
     column = getattr(function, "__leaderboard_column__", None)
-    weight = getattr(function, "__weight__", 0 if column else None)
+    weight, is_bonus = decorators.worth(function), hasattr(function, "__bonus__")
+    if weight is None and column:
+        weight = 0
     visibility = getattr(function, "__visibility__", "visible" if is_public else "after_published")
     order = getattr(function, "__leaderboard_sort_order__", "desc")
     if question not in questions:
@@ -81,6 +84,8 @@ def _read_check(check_id: str, items: list[pytest.Function], questions: list[str
         raise ValueError("has no weight. Put @weight(POINTS) above it; 0 is allowed.")
     if isinstance(weight, bool) or not isinstance(weight, numbers.Real) or not 0 <= float(weight) < math.inf:
         raise ValueError(f"has the weight {weight!r}. Give it a number, 0 or more.")
+    if getattr(function, "__weight__", weight) != weight:
+        raise ValueError("has both a weight and a bonus. Put the bonus on a check of its own.")
     if visibility not in VISIBILITIES:
         raise ValueError(f"has the visibility {visibility!r}. Use one of: {', '.join(VISIBILITIES)}.")
     if is_public and visibility != "visible":
@@ -95,7 +100,8 @@ def _read_check(check_id: str, items: list[pytest.Function], questions: list[str
         check_id,
         question,
         title=title or item.originalname.removeprefix("test").replace("_", " ").strip() or item.originalname,
-        points=round(float(weight), 6),
+        points=0 if is_bonus else round(float(weight), 6),
+        bonus=round(float(weight), 6) if is_bonus else 0,
         visibility=visibility,
         labels=[case.callspec.id if hasattr(case, "callspec") else "" for case in items],
         number=getattr(function, "__number__", None),

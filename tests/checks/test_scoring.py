@@ -117,7 +117,7 @@ def test_cases_share_their_weight_and_skips_and_crashes_earn_nothing(graded):
     score, tests = graded("2 * x", "x * x")
     assert score == 6.2
     assert tests["shared"]["score"] == 0.2
-    assert "1 of 3 cases fail" in tests["shared"]["output"]
+    assert [case["status"] for case in tests["shared"]["extra_data"]["cases"]] == ["passed", "failed", "passed"]
     assert "no use going on" in tests["skips when wrong"]["output"]
     assert "IndexError" in tests["crashes when wrong"]["output"]
     assert (tests["worth nothing"]["status"], tests["worth nothing"]["max_score"]) == ("failed", 0)
@@ -147,8 +147,9 @@ def test_a_misnamed_attribute_is_named_with_its_near_match(graded):
     assert output == "Scale.backward is not defined.\nHint: There is a backwards: the name has to match exactly."
 
 
-def test_a_plain_assert_is_one_line(graded):
-    assert graded("2 * x", "x * x")[1]["shared"]["output"] == "assert 1 == (2 * 1) (Case 1; 1 of 3 cases fail.)"
+def test_a_plain_assert_is_one_line_and_cases_are_shown_one_by_one(graded):
+    lines = graded("2 * x", "x * x")[1]["shared"]["output"].splitlines()
+    assert lines == ["assert 1 == (2 * 1)", "2 of 3 cases pass:", "  ok    0", "  FAIL  1", "  ok    2"]
 
 
 def test_a_wrong_method_is_carried_forward(graded):

@@ -9,7 +9,7 @@ from autograder.build.refusals import boundary
 from autograder.course.assignment import Assignment, parse_file, read_text
 from autograder.runtime.loading.steps import DEFINITIONS
 
-_SCORING = {"weight", "partial_credit"}
+_SCORING = {"weight", "partial_credit", "bonus"}
 _DECORATORS = {*_SCORING, "number", "visibility", "tags", "hide_errors", "leaderboard"}
 _VERDICTS = {"allclose", "isclose", "array_equal"}
 

@@ -19,6 +19,11 @@ def take(function: Any, attribute: str) -> Any:
     return values[0] if values else None
 
 
+def worth(function: Any) -> Any:
+    """The points that the check was given, by `@weight`, `@partial_credit` or `@bonus`. None if it has none."""
+    return getattr(function, "__bonus__", getattr(function, "__weight__", None))
+
+
 def credit(score: Any, weight: float) -> float:
     """The share of `weight` that `set_score(score)` awards."""
     if score is None or not weight:

@@ -43,6 +43,7 @@ class Outcome:
     printed: str = ""
     leaderboard: Any = None
     error: BaseException | None = None
+    is_clamped: bool = False  # `set_score` was given more than the weight
 
     @property
     def passed(self) -> bool:
@@ -52,14 +53,16 @@ class Outcome:
 def judge(function: Any, execution: Execution, error: BaseException | None) -> Outcome:
     """The outcome of the check `function`, which has just returned or raised `error`."""
     score, error = decorators.take(function, "__score__"), execution.fatal or error
+    weight, is_clamped = decorators.worth(function) or 0, False
     try:
-        if not error and (credit := decorators.credit(score, getattr(function, "__weight__", 0))) < 1:
+        is_clamped = not error and score is not None and float(score) > weight + 1e-6
+        if not error and (credit := decorators.credit(score, weight)) < 1:
             error = Failure(f"The check awarded {credit:.0%} of its points.", got=credit, credit=credit)
     except Exception as unusable:
         error = unusable
     outcome = _explain(error, execution) if error else Outcome(credit=1.0)
     outcome.leaderboard = decorators.leaderboard_value(decorators.take(function, "__leaderboard_value__"))
-    outcome.error = error
+    outcome.error, outcome.is_clamped = error, is_clamped
     outcome.subject = outcome.subject or _innermost(outcome.frames, execution.last_call.name)
     return outcome
 

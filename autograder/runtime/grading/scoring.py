@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from autograder.runtime.checks.assertions.figures import render
 from autograder.runtime.checks.failure import Draw
 from autograder.runtime.diagnosis.known_mistakes import recognise
-from autograder.runtime.grading.carry_forward import Run
+from autograder.runtime.grading.case_runner import Run
+from autograder.runtime.grading.concerns import find_concerns
 from autograder.runtime.model.bundle import Bundle, Check, Mistake
-from autograder.runtime.model.result import CheckResult, HandMarked, LeaderboardEntry, Result, total
+from autograder.runtime.model.result import CaseResult, CheckResult, HandMarked, LeaderboardEntry, Result, total
 from autograder.runtime.model.source import TraceLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.text import printable
@@ -35,7 +36,9 @@ def score(bundle: Bundle, runs: list[Run], notes: list[str], blocked: list[str],
     entries: dict[str, CheckResult] = {}
     illustrated: set[tuple[str, str]] = set()
     for check, cases in groupby(runs, lambda run: run.check):
-        entries[check.id] = _entry(check, list(cases), named, illustrated if pictures else None)
+        own_runs = list(cases)
+        entry = _entry(check, own_runs, named, illustrated if pictures else None)
+        entries[check.id] = replace(entry, cases=_cases(check, own_runs))
     leaderboard = {
         board[0]: LeaderboardEntry(board[0], run.outcome.leaderboard, board[1])
         for run in runs
@@ -47,6 +50,7 @@ def score(bundle: Bundle, runs: list[Run], notes: list[str], blocked: list[str],
         [entries[check.id] for check in bundle.checks if check.id in entries],
         notes=[printable(note, 600) for note in notes[:30] if note not in told],
         leaderboard=list(leaderboard.values()),
+        concerns=find_concerns(list(entries.values()), runs),
         blocked=sorted(
             {printable(action, 50) for action in blocked[:5]}.union(*(run.execution.blocked for run in runs))
         ),
@@ -70,17 +74,14 @@ def _entry(
     if not failed:
         attached = [draw for run in runs for draw in run.execution.figures if not run.carried]
         figures = _draw(attached) if illustrated is not None else []
-        return CheckResult(check, check.points, Status.PASSED, figures=figures, carried=carried, margins=margins)
+        return CheckResult(check, check.worth, Status.PASSED, figures=figures, carried=carried, margins=margins)
     share = math.fsum(run.credit for run in runs) / len(runs)
-    earned = max(0.0, min(round(check.points * share, 2), round(check.points - 0.01, 6)))
+    earned = max(0.0, min(round(check.worth * share, 2), round(check.worth - 0.01, 6)))
     if check.hide_errors is not None:
         return CheckResult(check, earned, Status.WRONG, check.id, check.hide_errors, carried=carried, margins=margins)
     run = next((run for run in failed if run.case in named), failed[0])
     outcome, mistake = run.outcome, named.get(run.case)
     message = printable(outcome.message, 1500)
-    if len(runs) > 1:
-        label = check.labels[runs.index(run)]
-        message += f" ({f'Case {label}; ' if label else ''}{len(failed)} of {len(runs)} cases fail.)"
     # The numbers may be off because of the earlier question's error too.
     is_doubtful = run.waits_for or (run.carried and outcome.fingerprint and outcome.fingerprint.measures)
     draws = run.execution.figures
@@ -102,6 +103,19 @@ def _entry(
         margins=margins,
         waits_for=run.waits_for,
     )
+
+
+def _cases(check: Check, runs: list[Run]) -> list[CaseResult]:
+    if len(runs) == 1 or check.hide_errors is not None:
+        return []
+    cases = []
+    for number, (label, run) in enumerate(zip(check.labels, runs), 1):
+        label = printable(label, 80) or f"case {number}"
+        if run.credit == 1:
+            cases.append(CaseResult(label, Status.PASSED))
+        else:
+            cases.append(CaseResult(label, run.outcome.status, printable(run.outcome.message, 1500)))
+    return cases
 
 
 def _printable_line(line: TraceLine) -> TraceLine:

@@ -34,6 +34,16 @@ class Check(Struct, frozen=True):
     uses: list[str] = []  # the names that it looks up, on the module or on objects
     uses_operators: bool = False  # on student objects
     largest_reply: int = 0  # of the reference, in bytes
+    bonus: float = 0  # points that count towards the score but not the maximum; `points` is then 0
+    builds_on: list[str] = []  # the earlier questions whose code it reaches in the reference
+    stated_answers: list[str] = []  # those of `uses` that the reference writes down, rather than computes
+    reference_values: list[float] = []  # on the leaderboard, over several seeds
+    may_keep_state: bool = True  # unless a build has shown that a run of it leaves nothing behind
+
+    @property
+    def worth(self) -> float:
+        """What passing it adds to the score."""
+        return self.points + self.bonus
 
     @property
     def cases(self) -> list[str]:

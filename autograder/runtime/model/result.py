@@ -31,6 +31,18 @@ class FaultyLine(Struct, frozen=True):
     sentence: str = ""  # what is wrong there, and never how to mend it
 
 
+class CaseResult(Struct, frozen=True):
+    """One case of a parametrized check."""
+
+    label: str
+    status: Status
+    message: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.status is Status.PASSED
+
+
 class CheckResult(Struct, frozen=True):
     check: Check
     score: float
@@ -46,6 +58,7 @@ class CheckResult(Struct, frozen=True):
     carried: list[str] = []  # earlier questions whose correct definitions it was graded with
     margins: list[Margin] = []
     waits_for: list[str] = []  # earlier questions that failed, and may be why it did
+    cases: list[CaseResult] = []  # if it has several
 
     @property
     def passed(self) -> bool:
@@ -104,7 +117,8 @@ class Result(Struct, frozen=True):
 
     @property
     def passed(self) -> bool:
-        return all(entry.passed for entry in self.checks)
+        """Whether nothing is left to do, apart from any bonus."""
+        return all(entry.passed or entry.check.bonus for entry in self.checks)
 
     def question_score(self, question: str) -> tuple[float, float]:
         """The points earned and the points possible."""

@@ -8,6 +8,8 @@ from autograder.runtime.model.result import CheckResult, Result, total
 from autograder.runtime.model.status import Status
 from autograder.runtime.text import listing, points
 
+_MAX_CASES = 20  # listed for one check
+
 
 @dataclass(frozen=True)
 class Cause:
@@ -15,7 +17,11 @@ class Cause:
 
     @property
     def lost(self) -> float:
-        return total(entry.check.points - entry.score for entry in self.entries)
+        return total(entry.check.points - entry.score for entry in self.entries if not entry.check.bonus)
+
+    @property
+    def missed_bonus(self) -> float:
+        return total(entry.check.bonus - entry.score for entry in self.entries if entry.check.bonus)
 
     @property
     def also(self) -> str:
@@ -29,6 +35,7 @@ def causes(result: Result) -> list[Cause]:
     failed = [entry for entry in result.checks if not entry.passed and not result.problem]
     # What only waits for an earlier question is left out, unless that question is not in the report.
     failed = [entry for entry in failed if result.questions.keys().isdisjoint(entry.waits_for)]
+    failed.sort(key=lambda entry: bool(entry.check.bonus))  # what is asked of everyone comes first
     named = {_place(entry): entry.mistake for entry in reversed(failed) if entry.mistake}
     groups: dict[object, list[CheckResult]] = {}
     for entry in failed:
@@ -57,8 +64,26 @@ def explanation(entry: CheckResult) -> list[str]:
         lines.append(f"This builds on {listing(entry.waits_for)}, which fails too. Start there.")
     elif entry.carried:
         lines.append(f"It also loses points with {correct(entry.carried)}.")
+    lines += case_lines(entry)
     if entry.printed:
         lines += ["Your code printed:", *(f"  {line}" for line in entry.printed.splitlines()[:10])]
+    return lines
+
+
+def case_lines(entry: CheckResult) -> list[str]:
+    """A parametrized check's cases, one to a line. A message that has been given already is not repeated."""
+    failed = [case for case in entry.cases if not case.passed]
+    if not entry.cases or entry.status is Status.UNFINISHED:
+        return []
+    lines = [f"{len(entry.cases) - len(failed)} of {len(entry.cases)} cases pass:"]
+    shown = entry.cases if len(entry.cases) <= _MAX_CASES else (failed or entry.cases)[:_MAX_CASES]
+    told = {entry.message}
+    for case in shown:
+        detail = "" if case.passed or case.message in told else f": {' '.join(case.message.split())}"
+        lines.append(f"  {'ok  ' if case.passed else 'FAIL'}  {case.label}{detail}")
+        told.add(case.message)
+    if len(shown) < len(entry.cases):
+        lines.append(f"  and {len(entry.cases) - len(shown)} more")
     return lines
 
 
@@ -80,6 +105,9 @@ def question_remark(result: Result, question: str) -> str:
         return f"graded with {correct(carried)}"
     if waiting := list(dict.fromkeys(name for entry in entries for name in entry.waits_for)):
         return f"fix {listing(waiting)} first"
+    if offered := total(entry.check.bonus for entry in entries):
+        earned = total(entry.score for entry in entries if entry.check.bonus)
+        return f"bonus: {points(earned)} of {points(offered)}"
     return ""
 
 

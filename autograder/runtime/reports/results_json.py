@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograder.runtime.model.result import CheckResult, Result
 from autograder.runtime.reports import terminal
-from autograder.runtime.reports.causes import causes, correct, explanation, visible_part
+from autograder.runtime.reports.causes import case_lines, causes, correct, explanation, visible_part
 from autograder.runtime.text import data_uri, points
 
 _MAX_OUTPUT = 95_000  # Gradescope cuts the middle out of anything over 100,000 characters, which would break an image
@@ -33,13 +33,14 @@ def results_json(result: Result) -> dict[str, Any]:
 def _test(entry: CheckResult, result: Result, told_in: CheckResult | None) -> dict[str, Any]:
     check = entry.check
     if entry.passed:
-        text = f"Graded with {correct(entry.carried)}." if entry.carried else ""
+        lines = [f"Graded with {correct(entry.carried)}."] if entry.carried else []
+        text = "\n".join(lines + case_lines(entry))
     elif told_in:
-        text = f'{entry.message}\nSee "{told_in.check.title}".'
+        text = "\n".join([entry.message, f'See "{told_in.check.title}".', *case_lines(entry)])
     else:
         text = "\n".join(explanation(entry))
     test: dict[str, Any] = {
-        "name": f"{result.questions[check.question]}: {check.title}",
+        "name": f"{result.questions[check.question]}: {check.title}" + (" (bonus)" if check.bonus else ""),
         "score": entry.score,
         "max_score": check.points,
         "status": "passed" if entry.passed else "failed",
@@ -57,5 +58,8 @@ def _test(entry: CheckResult, result: Result, told_in: CheckResult | None) -> di
     if check.number is not None:
         test["number"] = check.number
     if entry.mistake:
-        test["extra_data"] = {"mistake": entry.mistake}
+        test.setdefault("extra_data", {})["mistake"] = entry.mistake
+    if entry.cases:
+        cases = [{"name": case.label, "status": "passed" if case.passed else "failed"} for case in entry.cases]
+        test.setdefault("extra_data", {})["cases"] = cases
     return test

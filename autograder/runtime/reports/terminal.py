@@ -39,7 +39,8 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
     for question in () if result.problem else result.questions:
         earned, possible = result.question_score(question)
         entries = [entry for entry in result.checks if entry.check.question == question]
-        passed = earned == possible and all(entry.passed or entry.waits_for for entry in entries)
+        required = [entry for entry in entries if not entry.check.bonus]
+        passed = all(entry.passed or (entry.waits_for and not entry.check.points) for entry in required)
         mark = paint("ok  ", _GREEN) if passed else paint("FAIL", _RED)
         mark = "    " if passed and not possible else mark  # its points are all hidden, so it is too early to say
         figures = f"{points(earned):>5} / {points(possible):<3}"
@@ -62,6 +63,8 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
 def _tell(cause: Cause, lead: str) -> list[str]:
     first = cause.entries[0]
     cost = f"{points(cause.lost)} point{'' if cause.lost == 1 else 's'}"
+    if all(entry.check.bonus for entry in cause.entries):
+        lead, cost = "For a bonus", f"+{points(cause.missed_bonus)}"
     lines = [line for text in (*explanation(first), cause.also) for line in _wrap(text, "  ")]
     return [printable(f"{lead}: {first.check.title} ({first.check.question}, {cost})"), *lines]
 
