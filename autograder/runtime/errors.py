@@ -9,6 +9,20 @@ class GraderFault(Exception):
     """Grading failed through a fault of ours or of the machine. It must never become a score, nor be cached."""
 
 
+class Unconfinable(UsageError):
+    """This machine cannot confine student code."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be confined on this machine: {self.reason}. Grade on Linux 5.13 or newer with "
+            "libseccomp, or pass --trust if these submissions may do anything that you can."
+        )
+
+
 class BrokenAssignment(UsageError):
     """Something that the assignment's author has to fix."""
 

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from autograder.runtime.errors import UsageError
+from autograder.runtime.errors import GraderFault, Unconfinable
 from autograder.runtime.protocol.channel import Channel
 from autograder.runtime.worker.scratch import Scratch
 
@@ -38,13 +38,6 @@ from autograder.runtime.worker import submission_process, zygote
 """
 
 
-def _unconfinable(reason: str) -> UsageError:
-    return UsageError(
-        f"Student code cannot be confined on this machine: {reason}. Grade on Linux 5.13 or newer with libseccomp, "
-        "or pass --trust if these submissions may do anything that you can."
-    )
-
-
 class Launcher:
     """Runs one loader at a time."""
 
@@ -63,18 +56,19 @@ class Launcher:
     def configure(self, memory_mb: int, confined: bool, packages: list[str], secrets: list[Path]) -> None:
         if not self.forks:
             if confined:
-                raise _unconfinable("confinement needs Linux")
+                raise Unconfinable("confinement needs Linux")
             return
         policy = {"memory_mb": memory_mb, "confined": confined, "packages": packages}
         policy.update(scratch=str(self.scratch.path), secrets=[str(path.resolve()) for path in secrets])
-        self._control.sendall(json.dumps(policy).encode() + b"\n")
-        with self._control.makefile("rb") as replies:
+        reply = b""
+        with contextlib.suppress(ConnectionError), self._control.makefile("rb") as replies:
+            self._control.sendall(json.dumps(policy).encode() + b"\n")
             reply = replies.readline()
         if not reply:
-            raise RuntimeError("the worker process did not start")
+            raise GraderFault("The process that runs student code did not start.")
         problem, self.scratch.tmp_user = json.loads(reply)
         if problem:
-            raise _unconfinable(problem)
+            raise Unconfinable(problem)
 
     def start(self) -> Channel:
         if not self.forks:
@@ -85,13 +79,19 @@ class Launcher:
             with self._process.stdin as stdin, self._process.stdout as stdout:
                 return Channel(os.dup(stdout.fileno()), os.dup(stdin.fileno()))
         (their_reader, writer), (reader, their_writer) = os.pipe(), os.pipe()
-        socket.send_fds(self._control, [b"s"], [their_reader, their_writer])
+        with contextlib.suppress(ConnectionError):  # `_receive` tells
+            socket.send_fds(self._control, [b"s"], [their_reader, their_writer])
         os.close(their_reader)
         os.close(their_writer)
-        self.group = int.from_bytes(self._control.recv(4), "little")
-        if not self.group:
-            raise RuntimeError("the worker process is gone")
+        self.group = self._receive(4)
         return Channel(reader, writer)
+
+    def _receive(self, size: int) -> int:
+        """A number from the zygote. Student code cannot end that process, so its end is never the student's doing."""
+        with contextlib.suppress(ConnectionError):
+            if reply := self._control.recv(size):
+                return int.from_bytes(reply, "little", signed=True)
+        raise GraderFault("The process that runs student code is gone. The machine may be short of memory.")
 
     def interrupt(self, gently: bool) -> None:
         """Have the worker write down where it is or, not gently, kill it. Safe from another thread."""
@@ -104,9 +104,12 @@ class Launcher:
     def stop(self) -> int:
         """End the loader and all that it started. Returns its exit status."""
         if self.forks:
+            try:
+                self._control.sendall(b"e")
+            except ConnectionError:  # the zygote is gone, and cannot end them
+                self.interrupt(gently=False)
             self.group = 0
-            self._control.sendall(b"e")
-            return int.from_bytes(self._control.recv(2), "little", signed=True)
+            return self._receive(2)
         assert self._process
         self._process.kill()
         return self._process.wait()
