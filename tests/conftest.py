@@ -17,6 +17,7 @@ def bundle_cache(tmp_path_factory):
         for tool in ("pip", "uv"):  # their downloads stay cached
             usual = os.path.join(os.environ.get("XDG_CACHE_HOME", os.path.expanduser("~/.cache")), tool)
             patch.setenv(f"{tool.upper()}_CACHE_DIR", os.environ.get(f"{tool.upper()}_CACHE_DIR", usual))
+        patch.setenv("UV_PYTHON_DOWNLOADS", "never")  # setup.sh makes do with the Pythons that are here
         patch.setenv("XDG_CACHE_HOME", str(shared / "cache"))
         yield
 

@@ -108,12 +108,12 @@ def draft(solution: Solution, root: Path) -> Bundle:
         names,
         exceptions=solution.exceptions(),
         libraries=allowed,
-        packages=libraries.packages(allowed),
+        packages=libraries.packages(assignment, allowed),
         provided=provided,
         boilerplate=sorted(lines),
         given=solution.given(),
     )
-    requirements = libraries.requirements({*allowed, *libraries.imported(assignment, check_files.values())})
+    requirements = libraries.requirements(assignment, {*allowed, *libraries.imported(assignment, check_files.values())})
     return Bundle(root, public, Private(solution.text, stub, requirements, corrections(solution, config)))
 
 

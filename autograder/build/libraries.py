@@ -1,15 +1,15 @@
-"""Works out from the imports which libraries students may use, and what Gradescope has to install."""
+"""Works out, from `libraries` and the imports, what students may use and what the zips have to require."""
 
 import ast
 import importlib.util
 import sys
 from collections.abc import Iterable
-from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import SpecifierSet
 
+from autograder.build import installed
 from autograder.course.assignment import Assignment, parse_file
 from autograder.runtime.loading.fake_plotting import DECORATIVE
 
@@ -43,36 +43,61 @@ def imported(assignment: Assignment, paths: Iterable[Path]) -> set[str]:
 
 
 def allowed(assignment: Assignment, sources: Iterable[Path]) -> list[str]:
-    for name in assignment.config.libraries:
-        if not name.isidentifier() or not importlib.util.find_spec(name):
-            raise assignment.config_error(
-                name, f"{name} cannot be imported. Install it, and list it by its import name."
-            )
-    return sorted({"numpy", *assignment.config.libraries, *(imported(assignment, sources) - DECORATIVE)})
+    """The import names that student code may use."""
+    names = {"numpy", *(imported(assignment, sources) - DECORATIVE)}
+    for entry in assignment.config.libraries:
+        names |= {entry} if _is_import_name(entry) else _import_names(assignment, entry)
+    return sorted(names)
 
 
-def packages(libraries: Iterable[str]) -> list[str]:
+def packages(assignment: Assignment, libraries: Iterable[str]) -> list[str]:
     """Top-level names of `libraries` and of what they depend on."""
-    needed = {canonicalize_name(d.name) for d in _distributions(set(libraries) - {"numpy"})}
-    providers = metadata.packages_distributions() if needed else {}
-    return sorted(
-        {*libraries, *(top for top, names in providers.items() if needed & set(map(canonicalize_name, names)))}
-    )
+    needed = installed.with_dependencies(_requirements(assignment, set(libraries) - {"numpy"}))
+    return sorted(set(libraries).union(*(distribution.top_names for distribution in needed)))
 
 
-def requirements(libraries: Iterable[str]) -> list[str]:
-    """Capped rather than pinned, because Gradescope's Python may be too old for the author's exact version."""
-    found = _distributions(set(libraries) - _ALWAYS_INSTALLED)
-    return sorted(f"{d.name}<={d.version.partition('+')[0]}" for d in found if d.name != "numpy")
+def requirements(assignment: Assignment, libraries: Iterable[str]) -> list[str]:
+    """What to install beyond our own. What those depend on is left to the resolver, which knows the platform."""
+    return sorted(set(map(str, _requirements(assignment, set(libraries) - _ALWAYS_INSTALLED))))
 
 
-def _distributions(libraries: set[str]) -> list[metadata.Distribution]:
-    providers = metadata.packages_distributions() if libraries else {}  # slow, and seldom needed
-    pending = [name for library in libraries for name in providers.get(library, ())]
-    found: dict[str, metadata.Distribution] = {}
-    while pending:
-        if (name := canonicalize_name(pending.pop())) not in found:
-            found[name] = metadata.distribution(name)
-            needs = map(Requirement, found[name].requires or ())
-            pending += [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
-    return list(found.values())
+def _requirements(assignment: Assignment, import_names: set[str]) -> list[Requirement]:
+    """The pip requirements in `libraries`, and a bare one for each of `import_names` that they do not provide."""
+    entries = [entry for entry in assignment.config.libraries if not _is_import_name(entry)]
+    others = import_names.difference(*(_import_names(assignment, entry) for entry in entries))
+    bare = [Requirement(distribution.name) for distribution in installed.providing(others)]
+    return [*(_requirement(assignment, entry) for entry in entries), *bare]
+
+
+def _is_import_name(entry: str) -> bool:
+    return entry.isidentifier() and importlib.util.find_spec(entry) is not None
+
+
+def _requirement(assignment: Assignment, entry: str) -> Requirement:
+    try:
+        requirement = Requirement(entry)
+    except InvalidRequirement:
+        message = f'{entry!r} is neither an import name, such as "sklearn", nor a pip requirement, such as "torch>=2".'
+        raise assignment.config_error("libraries", message) from None
+    # A build such as 2.13.0+cpu exists for few platforms, and not on PyPI.
+    requirement.specifier = SpecifierSet(",".join(str(part).partition("+")[0] for part in requirement.specifier))
+    return requirement
+
+
+def _import_names(assignment: Assignment, entry: str) -> set[str]:
+    """What a pip requirement provides. It must hold here, because the reference's answers are recorded here."""
+    requirement = _requirement(assignment, entry)
+    distribution = installed.Distribution.named(requirement.name)
+    applies = not requirement.marker or requirement.marker.evaluate()
+    if not distribution:
+        if not applies:
+            return {requirement.name.lower().replace("-", "_")}
+        message = f"{requirement.name} is not installed here. Install it, or check its spelling."
+        raise assignment.config_error(requirement.name, message)
+    if applies and not requirement.specifier.contains(distribution.version, prereleases=True):
+        message = (
+            f"this asks for {requirement.name}{requirement.specifier}, but {distribution.version} is installed here. "
+            "Install that version, or change the requirement."
+        )
+        raise assignment.config_error(requirement.name, message)
+    return distribution.import_names

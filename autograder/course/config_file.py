@@ -7,7 +7,9 @@ from collections.abc import Callable
 
 import msgspec
 
-from autograder.runtime.model.config import Config
+from autograder.runtime.model.config import PYTHONS, Config
+
+_PYTHON_ADVICE = f'python must be a version from "{PYTHONS[0]}" to "{PYTHONS[-1]}", in quotes.'
 
 
 class Invalid(Exception):
@@ -30,6 +32,8 @@ def parse(text: str, is_taken: Callable[[str], bool]) -> Config:
     if is_taken(config.module):
         message = f"{config.module} is the name of another module. Choose a different one."
         raise Invalid(line_of("module", text), message)
+    if config.python not in (None, *PYTHONS):
+        raise Invalid(line_of("python", text), _PYTHON_ADVICE)
     for question in config.questions:
         if not re.fullmatch(r"[\w-]+", question):
             raise Invalid(line_of(question, text), "a question's id can hold only letters, digits, _ and -.")
@@ -55,6 +59,8 @@ def _explained(problem: str, text: str) -> Invalid:
     if missing := re.search("missing required field `(.*?)`", problem):
         return Invalid(1, f'{missing[1]} is missing. Add {missing[1]} = "..." at the top.')
     key = re.findall(r"\.(\w+)", problem.partition(" - at ")[2])
+    if key == ["python"]:
+        return Invalid(line_of("python", text, problem), _PYTHON_ADVICE)
     return Invalid(line_of(key[-1] if key else "", text, problem), f"{problem.replace('$.', '')}.")
 
 

@@ -83,8 +83,8 @@ def test_a_library_is_allowed_and_required_by_both_zips(course, cli):
     config.write_text(f'libraries = ["mdurl"]\n{config.read_text()}')
     assert "10 / 10" in cli("grade", "hw", "attempt.py").output
     cli("build")
-    assert b"mdurl<=" in zipfile.ZipFile("dist/hw/handout.zip").read("hw/requirements.txt")
-    assert b"mdurl<=" in zipfile.ZipFile("dist/hw/gradescope.zip").read("requirements.txt")
+    assert b"\nmdurl\n" in zipfile.ZipFile("dist/hw/handout.zip").read("hw/requirements.txt")
+    assert b"\nmdurl\n" in zipfile.ZipFile("dist/hw/gradescope.zip").read("requirements.txt")
 
 
 def test_the_cache_is_private_reused_and_cleared_of_old_entries(course, cli, monkeypatch):

@@ -19,8 +19,6 @@ def test_the_zip_sets_up_and_grades(zips, tmp_path, subtests):
     environment = {"AUTOGRADER_ROOT": root, "PATH": f"{python('3.10').parent}{os.pathsep}{os.environ['PATH']}"}
     done = run("bash", root / "source/setup.sh", env=environment)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert (root / "venv/lib/python3.10").is_dir()
-    assert all("==" in line for line in (root / "source/requirements.txt").read_text().split())
     shutil.copy(root / "source/run_autograder", root)
 
     def submit(source, email="a@example.edu"):

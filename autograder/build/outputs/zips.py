@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.build.cache import PACKAGE, built
-from autograder.build.outputs import writeup
+from autograder.build.outputs import requirements, writeup
 from autograder.build.outputs.notebook import notebook
 from autograder.course import answer_sheet
 from autograder.course.assignment import Assignment, files_below, read_text
 from autograder.runtime.model.bundle import PUBLIC_FILE, Bundle
+from autograder.runtime.model.config import PYTHONS
 
 _TEMPLATES = Path(__file__).with_name("files")
 _DEADLINE_SLACK = 60  # seconds for starting up and reporting
@@ -32,7 +33,8 @@ def outputs(assignment: Assignment, folder: Path) -> dict[Path, bytes]:
 def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
     module, stub = bundle.config.module, bundle.private.stub
     files = {name: path.read_bytes() for name, path in assignment.published_files.items()}
-    files |= _runtime() | _templates("handout", bundle)
+    files |= _runtime() | _templates("handout")
+    files["requirements.txt"] = requirements.merged(files["requirements.txt"], bundle.private.requirements)
     files[PUBLIC_FILE] = (bundle.root / PUBLIC_FILE).read_bytes()
     files[f"{module}.py"] = stub.encode()
     unchecked = bundle.config.questions.keys() - {check.question for check in bundle.checks}
@@ -46,7 +48,15 @@ def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
 
 def _gradescope(bundle: Bundle) -> bytes:
     files = {f"bundle/{name}": path.read_bytes() for name, path in files_below(bundle.root).items()}
-    return _zip(files | _runtime() | _templates("gradescope", bundle))
+    files |= _runtime() | _templates("gradescope")
+    ours = _templates("handout")["requirements.txt"] + files["requirements.txt"]
+    files["requirements.txt"] = requirements.merged(ours, bundle.private.requirements)
+    files["versions.txt"] = requirements.installed_versions(files["requirements.txt"])
+    pythons = bundle.config.python or " ".join(reversed(PYTHONS))
+    files["setup.sh"] = files["setup.sh"].replace(b"@PYTHONS@", pythons.encode())
+    deadline = int(bundle.config.limits.submission_seconds) + _DEADLINE_SLACK
+    files["run_autograder"] = files["run_autograder"].replace(b"@DEADLINE@", str(deadline).encode())
+    return _zip(files)
 
 
 def _runtime() -> dict[str, bytes]:
@@ -55,14 +65,8 @@ def _runtime() -> dict[str, bytes]:
     return {f"autograder/{name}": path.read_bytes() for name, path in files.items()}
 
 
-def _templates(folder: str, bundle: Bundle) -> dict[str, bytes]:
-    deadline = str(int(bundle.config.limits.submission_seconds) + _DEADLINE_SLACK).encode()
-    files = {
-        name: path.read_bytes().replace(b"\r\n", b"\n").replace(b"@DEADLINE@", deadline)
-        for name, path in files_below(_TEMPLATES / folder).items()
-    }
-    files["requirements.txt"] += "".join(f"{line}\n" for line in bundle.private.requirements).encode()
-    return files
+def _templates(folder: str) -> dict[str, bytes]:
+    return {name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in files_below(_TEMPLATES / folder).items()}
 
 
 def _zip(files: Mapping[str, bytes]) -> bytes:

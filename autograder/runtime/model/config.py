@@ -5,6 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+PYTHONS = ("3.10", "3.11", "3.12", "3.13", "3.14")  # that we support
+
 Positive = Annotated[float, Meta(gt=0, le=1e6)]
 
 
@@ -38,7 +40,8 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     module: str
     questions: dict[str, Question] = {}
-    libraries: list[str] = []
+    libraries: list[str] = []  # import names and pip requirements
+    python: str | None = None  # that grades on Gradescope; by default the newest that we support
     limits: Limits = Limits()
     rules: Rules = Rules()
 
