@@ -12,6 +12,7 @@ import sysconfig
 from typing import Any
 
 from autograder.runtime.confinement import seccomp
+from autograder.runtime.confinement.accounts import unused_user
 from autograder.runtime.confinement.blocked import blocked_actions
 from autograder.runtime.loading.environment import is_inside
 from autograder.runtime.protocol.messages import Policy
@@ -39,7 +40,7 @@ class Confinement:
         readable = _readable_paths(policy.packages)
         self._open_to = (*readable, policy.scratch)
         self._landlock = _landlock(readable, policy.scratch)
-        self.user = 30000 + os.getpid() % 30000 if os.geteuid() == 0 else None
+        self.user = unused_user(shares_tmp=not self._landlock) if os.geteuid() == 0 else None
         self._jailed = bool(self.user and not self._landlock and _build_jail([*readable, policy.scratch]))
         self.shares_tmp = not (self._landlock or self._jailed)
         # An interpreter under root's home is out of another user's reach. Landlock then guards the files alone.
