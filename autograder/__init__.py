@@ -1,6 +1,10 @@
 """What a check imports. Names load on first use, so that `--help` and the worker start without them."""
 
+import sys
 from importlib import import_module
+
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit(f"nn-autograder needs Python 3.10 or newer, and this is Python {sys.version.split()[0]}.")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
