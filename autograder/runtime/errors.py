@@ -9,6 +9,17 @@ class GraderFault(Exception):
     """Grading failed through a fault of ours or of the machine. It must never become a score, nor be cached."""
 
 
+class DamagedBundle(GraderFault):
+    """A file of the built assignment is not as it was built."""
+
+    def __str__(self) -> str:
+        return f"The built assignment is damaged: {self.args[0]} is missing or has changed."
+
+
+class RehearsalFailed(GraderFault):
+    """The reference misses full marks when it is graded as a student's work is."""
+
+
 class Unconfinable(UsageError):
     """This machine cannot confine student code."""
 

@@ -21,11 +21,16 @@ class CheckRunner:
     """Grades one submission. `new_host` loads it, with the given definitions swapped in."""
 
     def __init__(
-        self, bundle: Bundle, run_case: RunCase, new_host: Callable[[Iterable[Swap]], Host], deadline: float
+        self,
+        bundle: Bundle,
+        run_case: RunCase,
+        new_host: Callable[[Iterable[Swap]], Host],
+        is_out_of_time: Callable[[], bool],
     ) -> None:
         self.runs: list[Run] = []
         self.loaded = Loaded()
-        self._bundle, self._run_case, self._new_host, self._deadline = bundle, run_case, new_host, deadline
+        self._bundle, self._run_case, self._new_host = bundle, run_case, new_host
+        self._is_out_of_time = is_out_of_time
         self._dependencies = Dependencies(bundle.config, {})
 
     def run(self, checks: list[Check]) -> None:
@@ -94,7 +99,7 @@ class CheckRunner:
             return {run: runner.run(run.check, run.case) for run in runs}, host.loaded
 
     def _case_runner(self, host: Host) -> CaseRunner:
-        return CaseRunner(host, self._run_case, self._dependencies, self._bundle.config.limits, self._deadline)
+        return CaseRunner(host, self._run_case, self._dependencies, self._bundle.config.limits, self._is_out_of_time)
 
     def _is_unwritten(self, run: Run) -> bool:
         """Whether its own question's definition is missing, which no correction can mend."""

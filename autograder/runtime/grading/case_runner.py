@@ -1,7 +1,6 @@
 """Runs one case after another against one host, within the submission's time."""
 
 import gc
-import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -57,14 +56,19 @@ class CaseRunner:
     """Remembers which calls hung in `host`, so that one endless loop does not use up the submission's time."""
 
     def __init__(
-        self, host: Host, run_case: RunCase, dependencies: Dependencies, limits: Limits, deadline: float
+        self,
+        host: Host,
+        run_case: RunCase,
+        dependencies: Dependencies,
+        limits: Limits,
+        is_out_of_time: Callable[[], bool],
     ) -> None:
         self._host, self._run_case, self._dependencies = host, run_case, dependencies
-        self._limits, self._deadline = limits, deadline
+        self._limits, self._is_out_of_time = limits, is_out_of_time
         self._hangs: Counter[Hang] = Counter()
 
     def run(self, check: Check, case: str) -> Run:
-        if time.monotonic() > self._deadline:
+        if self._is_out_of_time():
             message = f"Not run: the submission used up its {points(self._limits.submission_seconds)} s."
             return Run(check, case, Outcome(Status.TIMEOUT, 0, message), Execution(0, []))
         answers: list[bytes] = []

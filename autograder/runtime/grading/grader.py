@@ -13,10 +13,12 @@ from autograder.runtime.checks.rng import seed_from
 from autograder.runtime.checks.suite import Suite
 from autograder.runtime.grading.carry_forward import CheckRunner
 from autograder.runtime.grading.host import Host, transport_to
+from autograder.runtime.grading.our_faults import grade_beyond_doubt, refuse_broken_checks
 from autograder.runtime.grading.reference import Reference
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.grading.scoring import score, unscored
 from autograder.runtime.model.bundle import Bundle, Check
+from autograder.runtime.model.manifest import MANIFEST_FILE, Manifest
 from autograder.runtime.model.result import Result
 from autograder.runtime.model.source import Swap
 from autograder.runtime.submission.read import Submission
@@ -35,6 +37,7 @@ class Grader:
 
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
+        self._manifest = Manifest(bundle.root) if (bundle.root / MANIFEST_FILE).exists() else None  # a draft has none
         self.suite = Suite(bundle.root, bundle.check_folders, proxy_module(bundle))
 
     def __enter__(self) -> "Grader":
@@ -52,12 +55,17 @@ class Grader:
         checks: list[Check] | None = None,
         pictures: bool = False,
     ) -> Result:
-        """`student` is a `student_key`. `checks` defaults to all of them."""
+        """`student` is a `student_key`. `checks` defaults to all of them. Our own failure raises `GraderFault`."""
         checks = self.bundle.checks if checks is None else checks
         if submission.problem:
             return unscored(self.bundle, checks, submission.problem)
         new_host = partial(sandbox.host, submission)
-        return self.grade_hosted(new_host, checks, student, submission.notes, pictures, sandbox.start_clock())
+
+        def grade_once() -> Result:
+            return self.grade_hosted(new_host, checks, student, submission.notes, pictures, sandbox.start_clock())
+
+        # A student's own run records no grade, so it is not worth a second wait.
+        return grade_once() if self.bundle.is_handout else grade_beyond_doubt(grade_once, self._manifest, sandbox)
 
     def grade_hosted(
         self,
@@ -66,13 +74,15 @@ class Grader:
         student: str = "",
         notes: Iterable[str] = (),
         pictures: bool = False,
-        deadline: float = math.inf,
+        is_out_of_time: Callable[[], bool] = lambda: False,
     ) -> Result:
-        runner = CheckRunner(self.bundle, partial(self.run_case, student), new_host, deadline)
+        runner = CheckRunner(self.bundle, partial(self.run_case, student), new_host, is_out_of_time)
         try:
             runner.run(checks)
         except Stopped as stop:
             return unscored(self.bundle, checks, f"The submission could not be loaded: it {stop.how}.")
+        if not self.bundle.is_handout:
+            refuse_broken_checks(runner.runs)
         return score(self.bundle, runner.runs, [*notes, *runner.loaded.notes], runner.loaded.blocked, pictures)
 
     def diagnose(self, result: Result, submission: Submission, sandbox: Sandbox) -> Result:

@@ -1,8 +1,9 @@
 """Runs submissions in worker processes, within the assignment's limits."""
 
+import math
 import posixpath
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from autograder.runtime.grading.host import Host, program_of
@@ -13,6 +14,9 @@ from autograder.runtime.worker.client import Worker
 from autograder.runtime.worker.launcher import Launcher
 from autograder.runtime.worker.watchdog import Watchdog
 
+_MOST_WAITING = 4  # times a submission's own time, that it may be kept waiting by a busy machine
+_LEAST_PATIENCE = 60  # seconds
+
 
 class Sandbox:
     """`secrets` are paths that confined code must prove unable to read. Pass a `launcher` that was started earlier."""
@@ -20,6 +24,9 @@ class Sandbox:
     def __init__(
         self, bundle: Bundle, *, confined: bool, secrets: Iterable[Path] = (), launcher: Launcher | None = None
     ):
+        self.is_confined = confined
+        self.is_alone = True  # whether no other submission is being graded beside this sandbox's
+        self.not_after = math.inf  # on `time.monotonic`, where a platform ends the whole run
         self._bundle = bundle
         self._launcher = launcher or Launcher()
         try:
@@ -29,23 +36,26 @@ class Sandbox:
         except BaseException:
             self._launcher.close()
             raise
-        self._watchdog = Watchdog(self._launcher)
+        self.scratch, self.watchdog = self._launcher.scratch, Watchdog(self._launcher)
 
-    def start_clock(self) -> float:
-        """Begin a submission's time, and return when it ends."""
-        self._watchdog.final_deadline = time.monotonic() + self._bundle.config.limits.submission_seconds
-        return self._watchdog.final_deadline
+    def start_clock(self) -> Callable[[], bool]:
+        """Begin a submission's time. Returns a test of whether that has run out."""
+        seconds = self._bundle.config.limits.submission_seconds
+        cutoff = time.monotonic() + seconds + max(_MOST_WAITING * seconds, _LEAST_PATIENCE)
+        self.watchdog.begin_submission(seconds, min(cutoff, self.not_after))
+        self.scratch.least_room = math.inf
+        return self.watchdog.is_out_of_time
 
     def host(self, submission: Submission, swaps: Iterable[Swap] = ()) -> Host:
         """Only one host may be loaded at a time."""
         provided = self._bundle.provided_files.items()
         files = {posixpath.normpath(f"{submission.folder}/{name}"): data for name, data in provided} | submission.files
         program = program_of(submission, self._bundle, swaps)
-        return Worker(self._launcher, self._watchdog, program, files, self._bundle.config.limits.check_seconds)
+        return Worker(self._launcher, self.watchdog, program, files, self._bundle.config.limits.check_seconds)
 
     def __enter__(self) -> "Sandbox":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._watchdog.close()
+        self.watchdog.close()
         self._launcher.close()

@@ -2,12 +2,12 @@
 
 import re
 import signal
-import time
 from collections.abc import Mapping
 from typing import NoReturn
 
 import msgspec
 
+from autograder.runtime.errors import GraderFault
 from autograder.runtime.model.source import Location, TraceLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.channel import (
@@ -50,6 +50,7 @@ class Worker:
         self._after_load: Contents | None = None
         self._used: float | None = None  # seconds, by the check under way
         self._unloadable: Stopped | None = None
+        self._fault: GraderFault | None = None
         self._limit = 0.0  # of the exchange under way, if there is one
 
     def load(self) -> None:
@@ -74,7 +75,7 @@ class Worker:
                     self._fail(Garbled())
             except Stopped as stop:
                 abandoned = self._program.abandoned
-                if not statements or statements[0] in abandoned or time.monotonic() > self._watchdog.final_deadline:
+                if not statements or statements[0] in abandoned or self._watchdog.is_out_of_time():
                     self._unloadable = stop
                 else:
                     self._program = msgspec.structs.replace(
@@ -84,17 +85,23 @@ class Worker:
 
     def exchange(self, request: Frame, answer: Answer, patience: float | None = None) -> Frame:
         """Send one of the current check's requests. `patience` is a tighter limit for this one."""
-        if self._used is None:
-            self.load()
-            assert self._channel
-            self._channel.send(BEGIN_CHECK)
-            self._used = 0
-        used, start = self._used, time.monotonic()
-        reply = self._exchange(request, answer, *((patience, 0) if patience else (self._seconds, used)))
-        self._used = used + time.monotonic() - start
+        try:
+            if self._used is None:
+                self.load()
+                assert self._channel
+                self._channel.send(BEGIN_CHECK)
+                self._used = 0
+            used, start = self._used, self._watchdog.clock.now()
+            reply = self._exchange(request, answer, *((patience, 0) if patience else (self._seconds, used)))
+        except GraderFault as fault:
+            self._fault = fault
+            raise
+        self._used = used + self._watchdog.clock.now() - start
         return reply
 
     def end_check(self) -> None:
+        if self._fault:  # the check took it for a failure of the student's code
+            raise self._fault
         if self._used is None or not self._channel:
             return
         self._used = None
@@ -115,7 +122,9 @@ class Worker:
             return None
         self._channel.close()
         self._channel = None
-        return self._launcher.stop()
+        status = self._launcher.stop()
+        self._launcher.scratch.note_room()
+        return status
 
     def _fail(self, error: Exception, limit: float = 0) -> NoReturn:
         """End the worker, and say what became of it."""
@@ -140,6 +149,7 @@ class Worker:
         if status == OUT_OF_MEMORY:
             raise Stopped(Status.MEMORY, "ran out of memory")
         if status is not None and -status in set(signal.Signals):
+            self._watchdog.was_disturbed |= signal.Signals(-status).name == "SIGKILL"  # as when memory runs out
             raise Stopped(Status.CRASH, f"crashed Python ({signal.Signals(-status).name})", frames)
         raise Stopped(
             Status.CRASH, "crashed Python" if frames else "ended the Python process, as os._exit() does", frames

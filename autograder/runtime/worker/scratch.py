@@ -1,18 +1,25 @@
 """The folder that student code runs in: the only place where it can write."""
 
 import contextlib
+import errno
+import math
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+
+from autograder.runtime.confinement.accounts import SHARED_FOLDERS
+from autograder.runtime.errors import GraderFault
 
 STACK_FILE = "stack"  # beside the folder: where a crashed or stopped worker's traceback goes
 MAX_FILE_BYTES = 32 * 2**20
 MAX_NEW_BYTES = 64 * 2**20
 MAX_NEW_FILES = 1000
-_SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm", "/run/lock")
+# A name that this system cannot store, or that another of the submission's files is in the way of.
+_BAD_NAME = {errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ, errno.ENOENT, errno.EEXIST, errno.ENOTDIR, errno.EISDIR}
 
 Contents = dict[str, tuple[int, int, int]]  # path -> size, time of change and inode
 
@@ -26,20 +33,51 @@ class Scratch:
         self.stack_file = home / STACK_FILE
         self.stack_file.touch(0o600)
         self.tmp_user: int | None = None  # a user whose files in the shared temporary folders count too
+        self.least_room = math.inf  # the fewest free bytes that `note_room` has seen
         self._files: Mapping[str, bytes] = {}
         self._filled: Contents | None = {}
 
     def fill(self, files: Mapping[str, bytes]) -> None:
         """Leave exactly `files` here. Those that the last submission had too, and left alone, are not written again."""
-        if self.contents() != self._filled or files.keys() != self._files.keys():
-            self._empty()
-        for name, data in files.items():
-            if self._files.get(name) is not data:
-                with contextlib.suppress(OSError):  # a name that this system cannot store
-                    (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-                    (self.path / name).write_bytes(data)
-                    os.utime(self.path / name, (1e9, 1e9))  # so that even an immediate change shows
+        try:
+            if self.contents() != self._filled or files.keys() != self._files.keys():
+                self._empty()
+            self._filled = None  # until it is complete
+            for name, data in files.items():
+                if self._files.get(name) is not data:
+                    self._write(name, data)
+        except OSError as error:
+            raise self.fault(error.strerror) from error
         self._files, self._filled = files, self.contents()
+
+    def _write(self, name: str, data: bytes) -> None:
+        path = self.path / name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+            os.utime(path, (1e9, 1e9))  # so that even an immediate change shows
+        except OSError as error:
+            if error.errno not in _BAD_NAME or not self.path.is_dir():
+                raise
+
+    def note_room(self) -> None:
+        """Call before what student code wrote is removed."""
+        try:
+            if sys.platform == "win32":
+                room = shutil.disk_usage(self.path).free
+            else:
+                disk = os.statvfs(self.path.parent)
+                is_out_of_files = disk.f_files and not disk.f_favail
+                room = 0 if is_out_of_files else disk.f_bavail * disk.f_frsize
+        except OSError as error:
+            raise self.fault(error.strerror) from error
+        self.least_room = min(self.least_room, room)
+
+    def fault(self, cause: str | None) -> GraderFault:
+        return GraderFault(
+            f"The temporary folder {self.path.parents[1]} cannot hold the submission's files: {cause}. "
+            "Make room there, or set TMPDIR to another folder."
+        )
 
     def contents(self) -> Contents | None:
         """What is here now, or None if that is more than the limits allow or cannot be told."""
@@ -71,7 +109,7 @@ class Scratch:
 
     def _strays(self) -> list[os.DirEntry[str]]:
         strays = []
-        for folder in filter(os.path.isdir, _SHARED_FOLDERS if self.tmp_user else ()):
+        for folder in filter(os.path.isdir, SHARED_FOLDERS if self.tmp_user else ()):
             for entry in os.scandir(folder):
                 with contextlib.suppress(FileNotFoundError):
                     if entry.stat(follow_symlinks=False).st_uid == self.tmp_user:
