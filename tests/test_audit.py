@@ -8,7 +8,7 @@ from support import CHECK_IMPORTS, REPOSITORY, autograder, write
 def test_our_assignments_are_sound(name, tmp_path):
     done = autograder("audit", name)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("  ok  ") == 5
+    assert done.stdout.count("  ok  ") >= 6
     built = autograder("build", name, "--out", tmp_path)
     assert (built.returncode, f"{name.replace('-', '_')}.py" in built.stdout) == (0, False), (
         "the committed stub was out of date"

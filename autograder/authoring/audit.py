@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from autograder.authoring.empty_answers import payments
 from autograder.authoring.mutants import Mutant, mutants
 from autograder.build.catalogue import CatalogueItem, read_catalogue
 from autograder.course.assignment import Assignment
@@ -17,19 +18,21 @@ from autograder.runtime.grading.host import transport_to
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.loading.mentions import mentions_of, reach
 from autograder.runtime.model.bundle import Check
-from autograder.runtime.model.result import CheckResult, Margin, Result
-from autograder.runtime.protocol.wire import Decoder
+from autograder.runtime.model.result import CheckResult, Margin, Result, total
+from autograder.runtime.protocol.calls import read_request
 from autograder.runtime.submission.read import Submission, read_submission
 from autograder.runtime.text import listing, points
 
-REFERENCE, STUB, ALTERNATIVES, MISTAKES, REPLAY, MUTANTS = GROUPS = (
+REFERENCE, STUB, EMPTY, ALTERNATIVES, MISTAKES, REPLAY, MUTANTS = GROUPS = (
     "reference gets full marks on every seed",
     "stub gets zero",
+    "zeros and made-up losses earn at most a trace",
     "alternatives get full marks",
     "known mistakes lose points once, with their hint",
     "replayed public answers fail the hidden checks",
     "mutants lose points (advice)",
 )
+_TRACE = 0.02  # of all the points: enough for a check of shapes, or of an answer that really is zero
 _MUTANT_SECONDS = 3.0  # a mutant that loops for ever is caught either way
 
 
@@ -51,6 +54,7 @@ class Audit:
         self._mentions = mentions_of(grader.reference.steps)
         alternatives = sorted(assignment.private.glob("alternatives/[!._]*"))
         self._trials: list[Trial] = [(ALTERNATIVES, partial(self._alternative, path)) for path in alternatives]
+        self._trials += [(EMPTY, partial(self._empty_answers, solution))]
         self._trials += [(REFERENCE, partial(self._seed, number)) for number in range(seeds)]
         self._trials += [(STUB, self._stub), (REPLAY, self._replay)]
         self._trials += [
@@ -77,6 +81,19 @@ class Audit:
         result = self._grader.grade(Submission.of_source(self._bundle.private.stub, self._bundle), sandbox)
         earned = [_name(entry) for entry in result.checks if entry.score]
         return Verdict(f"The stub earns {points(result.score)} points, in {listing(earned)}." if earned else "")
+
+    def _empty_answers(self, solution: Solution, sandbox: Sandbox) -> Verdict:
+        paid = payments(solution, self._grader)
+        earned = total(payment.points for payment in paid)
+        allowed = _TRACE * total(check.points for check in self._bundle.checks)
+        if earned <= allowed:
+            return Verdict()
+        lines = [f"Empty answers earn {points(earned)} points, and at most {points(allowed)} is a trace."]
+        for payment in paid:
+            name = "hidden " * (not payment.check.is_public) + payment.check.id.rpartition("/")[2]
+            lines.append(f"  {name} gives {points(payment.points)} for {payment.answer}.")
+        lines.append("Have these checks also compare a value with `reference`, or measure the loss themselves.")
+        return Verdict("\n".join(lines))
 
     def _alternative(self, path: Path, sandbox: Sandbox) -> Verdict:
         result = self._grader.grade(read_submission(path, self._bundle), sandbox, path.name)
@@ -133,7 +150,7 @@ class Audit:
                     self._grader.run_case("", check, case, recorder(transport_to(host), recording))
                     host.end_check()
                     # A check that only reads a constant does not reveal it.
-                    if any(Decoder(bytearray(request), print).tree[0] == "call" for request, _ in recording):
+                    if any(read_request(request).operation == "call" for request, _ in recording):
                         answers[check.question].append(recording)
 
         def is_fooled(check: Check, case: str) -> bool:
