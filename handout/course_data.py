@@ -21,13 +21,30 @@ def load_digits(path="data/digits.csv"):
 
 
 def shuffle_pixels_and_classes(rng, *datasets):
-    """Reorder the pixel columns and renumber the classes, in the same way for each (X, y) of digits given.
-
-    The result is just as easy to learn, but weights that were trained on the original are of no use on it.
-    """
+    """Reorder the pixel columns and renumber the classes, in the same way for each (X, y) of digits given."""
     columns = rng.permutation(datasets[0][0].shape[1])
     classes = rng.permutation(DIGIT_CLASSES)
     return [(np.take(X, columns, axis=1), classes[y]) for X, y in datasets]
+
+
+def redesign_three_digits(rng, *datasets):
+    """Replace every image of three random classes by a newly made-up symbol, alike in each (X, y) of digits given.
+
+    A symbol has about as much ink as a digit, and is easier to learn, but no network has met it before.
+
+    Returns:
+        datasets: a list of (X, y).
+        classes: (3,) the labels that now stand for symbols.
+    """
+    classes = rng.permutation(DIGIT_CLASSES)[:3]
+    ink = np.repeat([0.0, 0.9], [40, 24])
+    symbols = np.array([rng.permutation(ink) for _ in range(DIGIT_CLASSES)])
+    redesigned = []
+    for X, y in datasets:
+        pressure = rng.uniform(0.6, 1.4, size=X.shape)
+        images = np.round(FULL_INK * np.minimum(symbols[y] * pressure, 1)) / FULL_INK
+        redesigned.append((np.where(np.isin(y, classes)[:, None], images, X), y))
+    return redesigned, classes
 
 
 def load_table(path):

@@ -4,8 +4,22 @@ matplotlib is imported only on use, so that importing this module does not slow 
 """
 
 import math
+import sys
+import traceback
 
 import numpy as np
+
+
+def explain_unwritten_code():
+    """From now on, a program that reaches a stub ends with one sentence, and not with a traceback."""
+
+    def report(kind, error, trace):
+        if kind is not NotImplementedError:
+            return sys.__excepthook__(kind, error, trace)
+        stub = traceback.extract_tb(trace)[-1]
+        print(f"The demo stopped at {stub.name}, line {stub.lineno}, which you have yet to write.")
+
+    sys.excepthook = report
 
 
 def panels(rows, columns):

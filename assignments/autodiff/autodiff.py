@@ -259,6 +259,7 @@ def demo():
     import course_plots
     from graph_plot import draw_graph
 
+    course_plots.explain_unwritten_code()
     X, y = course_data.load_digits()
     model = fit_digits(X[:1000], y[:1000], np.random.default_rng(0))
     print(f"Accuracy on 300 unseen digits: {np.mean(predict(model, X[1000:]) == y[1000:]):.1%}")

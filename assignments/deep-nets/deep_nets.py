@@ -254,7 +254,7 @@ def nearest_neighbours(X_train, y_train, X, k):
 
 
 def fit_plane(X, y, width, rng):
-    """Train a network on course_data.two_clouds or one of the sets in plane_sets.py, in under 10 seconds.
+    """Train a network on course_data.two_clouds or one of the sets in plane_sets.py, in about 2 seconds or less.
 
     Args:
         X: (N, 2) points, with N at least 300.
@@ -335,7 +335,7 @@ def ink_profiles(X):
 
 
 def fit_digits(X, y, width, rng):
-    """Train a network that labels at least 90% of unseen digits correctly, in under 10 seconds.
+    """Train a network that labels at least 90% of unseen digits correctly, in under 5 seconds.
 
     Args:
         X: (N, 64) pixels in [0, 1], with N at least 1,000. The columns may be in any order.

@@ -400,6 +400,7 @@ def demo():
     import course_plots
     import spiral_data
 
+    course_plots.explain_unwritten_code()
     rng = np.random.default_rng(0)
     axes = course_plots.panels(3, 3)
 

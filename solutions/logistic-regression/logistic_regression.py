@@ -467,6 +467,8 @@ def demo():
     import course_data
     import course_plots
 
+    course_plots.explain_unwritten_code()
+
     def as_array(function, *arguments):
         return np.asarray(function(*arguments))
 

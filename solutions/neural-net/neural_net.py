@@ -266,6 +266,7 @@ def demo():
     import course_data
     import course_plots
 
+    course_plots.explain_unwritten_code()
     X, y = course_data.load_digits()
     X_test, y_test = X[1000:], y[1000:]
     model = fit_digits(X[:1000], y[:1000], np.random.default_rng(0))

@@ -77,12 +77,10 @@ def assert_drawn_by(scheme, W, D, M):
         abs(W.mean()) / W.std(), 0.08, name="|mean| / std of the weights", hint="Your weights are not centred on zero."
     )
     kind, peakedness, variance = {"glorot": ("uniform", 0.866, 2 / (D + M)), "he": ("normal", 0.798, 2 / D)}[scheme]
-    assert_at_most(
-        abs(np.abs(W).mean() / W.std() - peakedness),
-        0.02,
-        name=f"the distance from a {kind} shape",
-        hint=f'Your "{scheme}" weights do not come from a {kind} distribution.',
-    )
+    name = f"the weights' mean size over their std, which is {peakedness} for a {kind} distribution,"
+    advice = f'Your "{scheme}" weights do not come from a {kind} distribution.'
+    assert_at_most(np.abs(W).mean() / W.std(), peakedness + 0.02, name=name, hint=advice)
+    assert_at_least(np.abs(W).mean() / W.std(), peakedness - 0.02, name=name, hint=advice)
     name, advice = "std as a multiple of the right one", "Check the formula, its square root, and which size is which."
     spread = W.std() / np.sqrt(variance)
     assert_at_most(spread, 1.05, name=name, hint=f'Your "{scheme}" weights are too large. {advice}')

@@ -40,7 +40,7 @@ def test_extreme_inputs(student, reference):
 
 
 @weight(1)
-def test_memory(student, rng):
+def test_memory(student, reference, rng):
     """Each activation object remembers its own latest input"""
     earlier, a, elsewhere, grad_z = rng.normal(size=(4, 4, 5))
     for name in ACTIVATIONS:
@@ -56,3 +56,6 @@ def test_memory(student, rng):
             name=f"grad_a from a {name} that was used before",
             hint="A new object gives another answer. Keep what backward needs on self, and renew it in every forward.",
         )
+        ours = make(reference, name)
+        ours.forward(a)
+        assert_close(expected, ours.backward(grad_z), name=f"grad_a from {name}.backward")

@@ -31,6 +31,16 @@ def assert_like_reference(student, reference, function, *arguments):
     assert_close(assert_unchanged(getattr(student, function), *arguments), expected)
 
 
+def assert_same_effect(student, reference, *arguments):
+    __tracebackhide__ = True
+    names = "angle", "wrong_before", "wrong_after"
+    expected = reference.outlier_effect(*arguments)
+    result = assert_unchanged(student.outlier_effect, *arguments)
+    result = result.tolist() if isinstance(result, np.ndarray) else result  # three numbers may come as one array
+    for name, found, wanted in zip(names, unpack(result, *names), expected):
+        assert_close(found, wanted, name=name)
+
+
 def train_both(student, reference, function, w, *arguments, record="errors"):
     """Return the student's weights and record of training, then the reference's. Only `w` may be changed."""
     __tracebackhide__ = True
@@ -67,10 +77,10 @@ def _sort_columns(Phi):
     return table[:, np.argsort(table[0])] if table.ndim == 2 and table.size else Phi
 
 
-def assert_fits_spirals(student, classifier, rng):
+def assert_fits_spirals(student, classifier, rng, turns=1.0):
     """Fit on 600 points and test on 1,500 more, with the `gaussian_basis` and `classify` of `classifier`."""
     __tracebackhide__ = True
-    X, y = three_spirals(rng, 2100)
+    X, y = three_spirals(rng, 2100, turns)
     result = assert_unchanged(student.fit_spirals, X[:600].copy(), y[:600].copy(), rng)
     centres, width, W = (np.asarray(part, dtype=float) for part in unpack(result, "centres", "width", "W"))
     require(centres.shape[1:] == (2,), f"centres has shape {centres.shape}; expected (C, 2), a centre a row.")

@@ -16,11 +16,11 @@ def test_error(student, reference, rng):
 
 
 @weight(0.5)
-def test_finite_differences(student, rng):
-    """The gradient agrees with finite differences of your error"""
+def test_finite_differences(student, reference, rng):
+    """The gradient agrees with finite differences of the true error"""
     w, Phi, t = random_regression(rng, 4, 6)
-    error_and_grad = lambda w: unpack(student.squared_error(w.copy(), Phi.copy(), t.copy()), "error", "grad")
-    assert_gradient(lambda w: error_and_grad(w)[0], {"w": w}, error_and_grad(w)[1])
+    _, grad = unpack(student.squared_error(w.copy(), Phi.copy(), t.copy()), "error", "grad")
+    assert_gradient(lambda w: reference.squared_error(w, Phi, t)[0], {"w": w}, grad)
 
 
 @weight(3)

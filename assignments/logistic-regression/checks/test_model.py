@@ -35,12 +35,12 @@ def test_gradient(student, reference, rng):
 
 
 @weight(1)
-def test_finite_differences(student, rng):
-    """gradient agrees with finite differences of your cross_entropy"""
+def test_finite_differences(student, reference, rng):
+    """gradient agrees with finite differences of the true cross-entropy"""
     # More weights than examples, unlike above: a loop over the wrong size can pass one way round.
     w, Phi, t = random_problem(rng, N=3, M=5)
     g = on_copies(student.gradient, w, Phi, t)
-    assert_gradient(lambda w: on_copies(student.cross_entropy, w, Phi, t), {"w": w}, g)
+    assert_gradient(lambda w: reference.cross_entropy(w, Phi, t), {"w": w}, g)
 
 
 @weight(2)

@@ -30,12 +30,12 @@ def test_gradient(student, reference, rng):
 
 
 @weight(1)
-def test_finite_differences(student, rng):
-    """softmax_gradient agrees with finite differences of your softmax_error"""
+def test_finite_differences(student, reference, rng):
+    """softmax_gradient agrees with finite differences of the true error"""
     W, Phi, _ = random_softmax_problem(rng, N=4, M=5, K=3)
     labels = np.array([2, 0, 2, 1])
     G = on_copies(student.softmax_gradient, W, Phi, labels)
-    assert_gradient(lambda W: on_copies(student.softmax_error, W, Phi, labels), {"W": W}, G)
+    assert_gradient(lambda W: reference.softmax_error(W, Phi, labels), {"W": W}, G)
 
 
 @weight(2)

@@ -52,6 +52,11 @@ def assert_zero_biases(params):
         assert_close(int(np.count_nonzero(params[name])), 0, name=f"the number of non-zero entries in {name}")
 
 
+def assert_about_half(share, name, hint):
+    assert_at_least(share, 0.45, name=name, hint=hint)
+    assert_at_most(share, 0.55, name=name, hint=hint)
+
+
 def assert_initial_weights(W, name, fan_in, fan_out):
     """W looks uniform within the layer's limit. Each step relies on those before it, so that its hint is the cause.
 
@@ -63,17 +68,15 @@ def assert_initial_weights(W, name, fan_in, fan_out):
         name=f"the share of distinct values in {name}",
         hint="Your weights repeat. Each needs a real-valued draw of its own, or hidden units start out alike.",
     )
-    assert_at_most(
-        abs(np.mean(W < 0) - 0.5),
-        0.05,
-        name=f"the distance from one half of the share of negative weights in {name}",
+    assert_about_half(
+        np.mean(W < 0),
+        name=f"the share of negative weights in {name}",
         hint="Your weights are not centred on zero. Check both ends of the range that you draw from.",
     )
     largest = np.abs(W).max()
-    assert_at_most(
-        abs(np.mean(np.abs(W) < largest / 2) - 0.5),
-        0.05,
-        name=f"the distance from one half of the share of {name} in the middle half of its range",
+    assert_about_half(
+        np.mean(np.abs(W) < largest / 2),
+        name=f"the share of {name} that lies in the middle half of its range",
         hint="Your weights are not spread evenly. Draw from a uniform distribution; a normal one bunches near zero.",
     )
     reach = largest / np.sqrt(6 / (fan_in + fan_out))

@@ -43,9 +43,9 @@ def test_one_example(student, reference, rng):
 
 
 @weight(2)
-def test_finite_differences(student, rng):
-    """The gradients agree with finite differences of your loss"""
+def test_finite_differences(student, reference, rng):
+    """The gradients agree with finite differences of the true loss"""
     # This network narrows where the others widen.
     params, X, y = random_problem(rng, N=5, D=4, M=2, K=3)
     grads = as_arrays(run_backward(student, params, X, y)[1], "grads")
-    assert_gradient(lambda *arrays: run_backward(student, dict(zip(params, arrays)), X, y)[0], params, grads)
+    assert_gradient(lambda *arrays: reference.backward(dict(zip(params, arrays)), X, y)[0], params, grads)

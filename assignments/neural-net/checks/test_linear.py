@@ -27,8 +27,11 @@ def test_backward(student, reference, rng, N):
 
 
 @weight(2)
-def test_finite_differences(student, rng):
-    """linear_backward agrees with finite differences of your linear"""
+def test_finite_differences(student, reference, rng):
+    """linear_backward agrees with finite differences of the layer"""
     # More inputs than outputs, unlike above: a loop over the wrong size can pass one way round.
     X, W, b = rng.normal(size=(4, 6)), rng.normal(size=(6, 2)), rng.normal(size=2)
-    assert_gradient(student.linear, {"X": X, "W": W, "b": b}, lambda grad_out: student.linear_backward(grad_out, X, W))
+    assert_close(student.linear(X.copy(), W.copy(), b.copy()), reference.linear(X, W, b))
+    assert_gradient(
+        reference.linear, {"X": X, "W": W, "b": b}, lambda grad_out: student.linear_backward(grad_out, X, W)
+    )

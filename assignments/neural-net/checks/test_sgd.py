@@ -47,5 +47,8 @@ def test_learns_xor(student, rng):
     """train learns XOR, which no straight line separates"""
     X, y = np.array([[-2.0, -2.0], [-2.0, 2.0], [2.0, -2.0], [2.0, 2.0]]), np.array([0, 1, 1, 0])
     result = student.train(random_params(rng, 2, 8, 2), X, y, random_orders(rng, 50, 4), 0.5, 2)
+    trained, losses = unpack(result, "params", "losses")
     # The best straight line leaves a loss of log 2 = 0.69.
-    assert_learns(unpack(result, "params", "losses")[1], below=0.35)
+    assert_learns(losses, below=0.35)
+    scores, _ = unpack(student.forward(trained, X), "scores", "hidden")
+    assert_close(np.argmax(scores, axis=-1), y, name="The trained network's labels for XOR")

@@ -36,7 +36,7 @@ def test_backward(student, reference, rng):
 
 @weight(1)
 def test_finite_differences(student, reference, rng):
-    """sigmoid_backward agrees with finite differences of your sigmoid"""
+    """sigmoid_backward agrees with finite differences of the sigmoid"""
     a = rng.normal(size=(3, 5))
     z = reference.sigmoid(a)
-    assert_gradient(student.sigmoid, {"a": a}, lambda grad_z: student.sigmoid_backward(grad_z, z.copy()))
+    assert_gradient(reference.sigmoid, {"a": a}, lambda grad_z: student.sigmoid_backward(grad_z, z.copy()))

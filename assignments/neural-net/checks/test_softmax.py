@@ -12,8 +12,8 @@ def ordinary_batch(rng):
     return rng.uniform(-1, 1, size=(6, 4)), np.array([2, 0, 1, 2, 2, 0])
 
 
-def loss_of(student, scores, y):
-    return unpack(student.softmax_cross_entropy(scores, y), "loss", "grad_scores")[0]
+def loss_of(code, scores, y):
+    return unpack(code.softmax_cross_entropy(scores, y), "loss", "grad_scores")[0]
 
 
 @weight(2)
@@ -51,11 +51,11 @@ def test_gradient(student, reference, rng):
 
 
 @weight(1)
-def test_finite_differences(student, rng):
-    """grad_scores agrees with finite differences of your loss"""
+def test_finite_differences(student, reference, rng):
+    """grad_scores agrees with finite differences of the true loss"""
     scores, y = rng.uniform(-1, 1, size=(3, 5)), np.array([4, 0, 3])
     _, grad_scores = unpack(student.softmax_cross_entropy(scores.copy(), y.copy()), "loss", "grad_scores")
-    assert_gradient(lambda scores: loss_of(student, scores, y), {"scores": scores}, grad_scores)
+    assert_gradient(lambda scores: loss_of(reference, scores, y), {"scores": scores}, grad_scores)
 
 
 @weight(2)

@@ -1,10 +1,11 @@
 from copy import deepcopy
 
-from course_data import load_digits, shuffle_pixels_and_classes
+from course_data import load_digits
+from digit_helpers import assert_learns_digits
 from gradescope_utils.autograder_utils.decorators import weight
 from tensor_helpers import DIGITS_TARGET, assert_digits_network
 
-from autograder import assert_accuracy, assert_close, unpack
+from autograder import assert_close, unpack
 
 
 @weight(2)
@@ -24,10 +25,11 @@ def test_unseen_model(student, reference, rng, data):
 
 @weight(3)
 def test_accuracy(student, reference, rng, data):
-    """Trained on 1,300 digits, your network gets 92% of 497 held-out digits right"""
-    (X, y), (X_held_out, y_held_out) = shuffle_pixels_and_classes(
-        rng, load_digits(data("digits.csv")), load_digits(data("digits_held_out.csv"))
-    )
-    params = student.fit_digits(X, y, rng)
-    assert_digits_network(params)
-    assert_accuracy(reference.predict(params, X_held_out), y_held_out, DIGITS_TARGET)
+    """Trained on 1,300 digits, three of the ten redesigned, your network gets 92% of 497 held-out digits right"""
+
+    def fit_and_predict(X, y, X_new):
+        params = student.fit_digits(X, y, rng)
+        assert_digits_network(params)
+        return reference.predict(params, X_new)
+
+    assert_learns_digits(fit_and_predict, rng, data, DIGITS_TARGET)

@@ -17,5 +17,5 @@ def test_product(student, rng):
 def test_reduction(student, rng, method):
     """sum and mean have the right value and rule on other shapes and axes"""
     a = rng.normal(size=different_sizes(rng, 3))
-    for options in [{}, {"axis": -2}, {"axis": 2, "keepdims": True}]:
+    for options in [{}, {"axis": 0}, {"axis": -2}, {"axis": 2, "keepdims": True}]:
         assert_reduction(student, method, a, **options)

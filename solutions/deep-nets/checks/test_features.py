@@ -1,8 +1,9 @@
-from course_data import different_sizes, load_digits, shuffle_pixels_and_classes
+from course_data import different_sizes
+from digit_helpers import assert_learns_digits
 from gradescope_utils.autograder_utils.decorators import weight
 from layer_helpers import DIGITS_TARGET, checked_params, network
 
-from autograder import assert_accuracy, assert_close
+from autograder import assert_close
 
 
 @weight(1)
@@ -15,10 +16,11 @@ def test_ink_profiles(student, reference, rng):
 
 @weight(2)
 def test_accuracy(student, reference, rng, data):
-    """Trained on 1,300 digits, a network of another width gets 90% of 497 held-out digits right"""
-    (X, y), (X_held_out, y_held_out) = shuffle_pixels_and_classes(
-        rng, load_digits(data("digits.csv")), load_digits(data("digits_held_out.csv"))
-    )
+    """Trained on 1,300 digits, three of the ten redesigned, a network of another width gets 90% of 497 more right"""
     width = int(rng.integers(20, 40))
-    params = checked_params(student, student.fit_digits(X, y, width, rng), [64, width, 10], "ReLU")
-    assert_accuracy(reference.classify(network(reference, params, "ReLU"), X_held_out), y_held_out, DIGITS_TARGET)
+
+    def fit_and_predict(X, y, X_new):
+        params = checked_params(student, student.fit_digits(X, y, width, rng), [64, width, 10], "ReLU")
+        return reference.classify(network(reference, params, "ReLU"), X_new)
+
+    assert_learns_digits(fit_and_predict, rng, data, DIGITS_TARGET)

@@ -1,5 +1,5 @@
 from course_data import different_sizes, two_clouds
-from discriminant_helpers import assert_like_reference
+from discriminant_helpers import assert_like_reference, assert_same_effect
 from gradescope_utils.autograder_utils.decorators import weight
 
 
@@ -17,4 +17,4 @@ def test_effect(student, reference, rng):
     N = int(rng.integers(150, 250))
     X, y = two_clouds(rng, N, outliers=int(rng.integers(30, 60)))
     X += rng.normal(size=2)
-    assert_like_reference(student, reference, "outlier_effect", X[:N], y[:N], X[N:], y[N:])
+    assert_same_effect(student, reference, X[:N], y[:N], X[N:], y[N:])

@@ -1,8 +1,6 @@
-from course_data import load_digits, shuffle_pixels_and_classes
+from digit_helpers import assert_learns_digits
 from gradescope_utils.autograder_utils.decorators import weight
 from logistic_helpers import DIGITS_TARGET, as_digit_weights, assert_agrees
-
-from autograder import assert_accuracy
 
 
 @weight(1)
@@ -14,9 +12,9 @@ def test_predict_classes(student, reference, rng):
 
 @weight(4)
 def test_accuracy(student, reference, rng, data):
-    """Trained on 1,300 digits, your model gets 92% of 497 held-out digits right"""
-    (X, labels), (X_held_out, labels_held_out) = shuffle_pixels_and_classes(
-        rng, load_digits(data("digits.csv")), load_digits(data("digits_held_out.csv"))
-    )
-    W = as_digit_weights(student.fit_digits(X, labels, rng))
-    assert_accuracy(reference.predict_classes(W, X_held_out), labels_held_out, DIGITS_TARGET)
+    """Trained on 1,300 digits, three of the ten redesigned, your model gets 92% of 497 held-out digits right"""
+
+    def fit_and_predict(X, labels, X_new):
+        return reference.predict_classes(as_digit_weights(student.fit_digits(X, labels, rng)), X_new)
+
+    assert_learns_digits(fit_and_predict, rng, data, DIGITS_TARGET)
