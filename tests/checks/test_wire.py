@@ -70,10 +70,18 @@ def test_a_damaged_frame_gives_plain_data_or_an_exception(value, damage):
     assert is_plain(decoded)
 
 
-@pytest.mark.parametrize("tree", [["array", "|O", [1]], ["array", "<f8", [10**12, 0]], ["fraction", "1e999999999"]])
-def test_forged_frames_are_refused(tree):
+FORGED = {
+    "pointers": ["array", "|O", [1], 0],
+    "endless axis": ["array", "<f8", [10**12, 0], 0],
+    "the same bytes again": ["list", [["array", "<f8", [2], 0]] * 2],
+    "huge exponent": ["fraction", "1e999999999", None],
+}
+
+
+@pytest.mark.parametrize("name", FORGED)
+def test_forged_frames_are_refused(name):
     with pytest.raises(ValueError):
-        decode(Encoder(refuse).frame(tree) + bytes(16))
+        decode(Encoder(refuse).frame(FORGED[name]) + bytes(16))
 
 
 def test_subclasses_lose_their_methods():

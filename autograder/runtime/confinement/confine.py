@@ -9,6 +9,8 @@ import resource
 import socket
 import sys
 import sysconfig
+import zoneinfo
+from types import FrameType
 from typing import Any
 
 from autograder.runtime.confinement import seccomp
@@ -27,6 +29,11 @@ _WATCHED = {
     "starting a program": ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn"),
     "signalling a process": ("os.kill", "os.killpg"),
 }
+# Libraries ask how many cores and how much memory there are, or look for fonts, and do without an answer.
+_FACTS_ABOUT_THE_MACHINE = (
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/self/stat", "/proc/self/maps", "/proc/self/cgroup"),
+    *("/sys/devices/system/", "/sys/fs/cgroup/", "/usr/share/fonts/", "/etc/localtime", "/etc/os-release"),
+)
 _ACTIONS = {event: action for action, events in _WATCHED.items() for event in events}
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -79,15 +86,33 @@ class Confinement:
         searched = set(sys.path)  # libraries that look up a version try each of these
 
         def is_off_limits(path: str) -> bool:
-            return path not in searched and not is_inside(path, *self._open_to) and os.path.exists(path)
+            is_harmless = path in searched or path.startswith(_FACTS_ABOUT_THE_MACHINE)
+            return not is_harmless and not is_inside(path, *self._open_to) and os.path.exists(path)
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _ACTIONS:
-                blocked_actions.add(_ACTIONS[event])
+                action = _ACTIONS[event]
             elif event == "open" and is_off_limits(str(arguments[0])):
-                blocked_actions.add("opening a file outside its folder")
+                action = "opening a file outside its folder"
+            else:
+                return
+            if not self._is_library_starting():
+                blocked_actions.add(action)
 
         sys.addaudithook(hook)
+
+    def _is_library_starting(self) -> bool:
+        """Whether a library's own top-level code is at work, with no student code between it and here."""
+        frame: FrameType | None = sys._getframe()
+        while frame:
+            file = frame.f_code.co_filename
+            is_installed = os.path.isabs(file) and not is_inside(file, self._policy.scratch)
+            if not is_installed and not file.startswith("<frozen"):
+                return False
+            if is_installed and frame.f_code.co_name == "<module>":
+                return True
+            frame = frame.f_back
+        return False
 
     def _become(self, user: int) -> None:
         os.setgroups([])
@@ -120,6 +145,7 @@ def _readable_paths(packages: list[str]) -> list[str]:
     paths += [f"{prefix}/lib{suffix}" for prefix in ("", "/usr") for suffix in ("64", f"/{multiarch}")]
     paths += glob.glob(os.path.join(glob.escape(sys.base_prefix), "lib", "*.so*"))
     paths += [sysconfig.get_config_var("DESTSHARED") or "", "/etc/ld.so.cache", "/dev/urandom", os.devnull]
+    paths += zoneinfo.TZPATH
     return [path for path in dict.fromkeys(paths) if os.path.exists(path)]
 
 

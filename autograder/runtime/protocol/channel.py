@@ -21,6 +21,25 @@ _HEADER = struct.Struct("<4sBI")
 _MAGIC = b"\x93nag"
 
 
+class LargeFrame(bytearray):
+    """A frame on its way out, which holds only its message. Its arrays stay where they lie until they are sent."""
+
+    def __init__(self, message: bytes, blobs: list[bytes | memoryview]) -> None:
+        super().__init__(message)
+        self.pieces = [message, *blobs]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.pieces))
+
+    def __bytes__(self) -> bytes:
+        return b"".join(self.pieces)
+
+
+def whole(frame: Frame) -> Frame:
+    """`frame` in one piece."""
+    return bytearray().join(frame.pieces) if type(frame) is LargeFrame else frame
+
+
 class Garbled(Exception):
     """The other side wrote something that is not the expected frame."""
 
@@ -53,8 +72,9 @@ class Channel:
 
     def send(self, kind: int, frame: Frame | bytes = b"") -> None:
         header = _HEADER.pack(_MAGIC, kind, len(frame))
+        pieces = frame.pieces if type(frame) is LargeFrame else [frame]
         try:
-            for part in (header + frame,) if len(frame) < 2**16 else (header, frame):
+            for part in (header + frame,) if len(frame) < 2**16 else (header, *pieces):
                 sent = self._writer.write(part)
                 while sent < len(part):
                     sent += self._writer.write(memoryview(part)[sent:])

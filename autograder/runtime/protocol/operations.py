@@ -1,5 +1,6 @@
 """What a request can ask for."""
 
+import copy
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -12,6 +13,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "call": lambda function, /, *args, **kwargs: function(*args, **kwargs),
     "same": lambda value: value,
     "array": np.asarray,
+    "copy": copy.copy,
+    "deepcopy": copy.deepcopy,
     **{name: getattr(operator, f"__{name}__") for name in (*ARITHMETIC, "getitem", "setitem", "delitem", "contains")},
     **{
         f.__name__: f

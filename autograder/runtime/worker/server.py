@@ -2,114 +2,152 @@
 
 import pkgutil
 import sys
-import zlib
+from dataclasses import dataclass, field
+from functools import partial
 from types import ModuleType
 from typing import Any
-
-import msgspec
-import numpy as np
 
 from autograder.runtime.confinement.blocked import blocked_actions
 from autograder.runtime.loading.printing import Printed
 from autograder.runtime.loading.tracebacks import describe
-from autograder.runtime.protocol.calls import Callback, CallbackReply, Change, Reply, Request
+from autograder.runtime.protocol.calls import Callback, CallbackReply, Change, ObjectChange, Reply, Request
 from autograder.runtime.protocol.channel import Answer, Frame
-from autograder.runtime.protocol.messages import Raised
+from autograder.runtime.protocol.codecs import codec_of, is_array_like, summary
+from autograder.runtime.protocol.lineage import lineage_of
 from autograder.runtime.protocol.operations import OPERATIONS
-from autograder.runtime.protocol.wire import Decoder, Encoder, TooLarge, random_state
+from autograder.runtime.protocol.side import TENSOR_TAGS, Side
+from autograder.runtime.protocol.torch_modes import CalleeModes
+from autograder.runtime.protocol.wire import Decoder, Encoder, TooLarge
+from autograder.runtime.worker import attributes
 from autograder.runtime.worker.code_reading import find_loop, find_use
+from autograder.runtime.worker.passed_objects import PassedObjects
 
 _OPERATIONS: dict[str, Any] = {**OPERATIONS, "find_loop": find_loop, "find_use": find_use}
 
 
-class Server:
+@dataclass
+class _Arguments:
+    """What a request passed in, and how it was before the call."""
+
+    objects: PassedObjects = field(default_factory=PassedObjects)
+    mutables: list[Any] = field(default_factory=list)
+    before: list[Any] = field(default_factory=list)
+    alive: list[Any] = field(default_factory=list)  # so that their ids stay theirs
+
+    def state(self, value: Any) -> Any:
+        """What differs once `value` itself is changed. A container's items are mutables of their own."""
+        if type(value) not in (list, set, dict):
+            return summary(value, self.alive)
+        items = [*value, *value.values()] if type(value) is dict else list(value)
+        self.alive.append(items)
+        return list(map(id, items))
+
+
+class Server(Side):
     def __init__(self, module: ModuleType, capture: bool = True) -> None:
+        super().__init__(is_check=False)
         self.last_error: BaseException | None = None
         self.has_assigned = False
         self._objects: list[Any] = [module]
         self._numbers = {id(module): 0}
         self._capture = capture
+        self._modes = CalleeModes()
         self._ask: Answer
 
-    def exchange(self, request: Frame, ask: Answer) -> Frame:
-        """The reply to `request`. `ask` reaches the functions that the check passed in."""
+    def exchange(self, frame: Frame, ask: Answer) -> Frame:
+        """The reply to a request. `ask` reaches the functions that the check passed in."""
         self._ask = ask
-        decoder = Decoder(request, self._resolve, Request)
-        operation = decoder.message.operation
-        self.has_assigned |= operation in ("setattr", "delattr", "same")
-        operands = [decoder.unpack(operand) for operand in decoder.message.operands]
-        keywords = {name: decoder.unpack(value) for name, value in decoder.message.keywords.items()}
-        before = [_state(value) for value in decoder.mutables]
+        given, reply = _Arguments(), Reply()
+        decoder = Decoder(frame, partial(self._resolve, given.objects), Request)
+        request: Request = decoder.message
+        self.has_assigned |= request.operation in ("setattr", "delattr", "same")
+        operands: list[Any] = []
         printed, outer = Printed(), sys.stdout
         if self._capture:
             sys.stdout = printed
         try:
-            value = _OPERATIONS[operation](*operands, **keywords)
-            return self._reply(None, value, decoder.mutables, before, printed)
+            self._update_tensors(decoder)
+            operands = [decoder.unpack(operand) for operand in request.operands]
+            keywords = {name: decoder.unpack(value) for name, value in request.keywords.items()}
+            given.mutables, given.before = decoder.mutables, [given.state(value) for value in decoder.mutables]
+            if request.operation == "setattr":
+                reply.unheeded = attributes.unheeded(*operands[:2])
+            if "torch" in sys.modules:
+                with self._modes.applied(request.modes):
+                    value = _OPERATIONS[request.operation](*operands, **keywords)
+            else:
+                value = _OPERATIONS[request.operation](*operands, **keywords)
+            return self._reply(reply, value, given, printed, is_attribute=request.operation == "getattr")
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not self._capture:
                 raise
             self.last_error = error
             raised = describe(error)
-            if operation == "getattr" and isinstance(error, AttributeError) and not raised.frames:
-                raised = _absent(raised, *operands)
-            changeable = [] if isinstance(error, (TooLarge, MemoryError)) else decoder.mutables
-            return self._reply(raised, None, changeable, before, printed)
+            if request.operation == "getattr" and isinstance(error, AttributeError) and not raised.frames:
+                raised = attributes.absent(raised, *operands)
+            cannot_be_sent = isinstance(error, (TooLarge, MemoryError))
+            return self._reply(Reply(raised=raised), None, _Arguments() if cannot_be_sent else given, printed)
         finally:
             sys.stdout = outer
 
-    def _reply(self, raised: Raised | None, value: Any, given: list[Any], before: list[Any], printed: Printed) -> Frame:
-        encoder = Encoder(self._export)
-        packed = encoder.pack(value)
-        changed = [index for index, item in enumerate(given) if _state(item)[0] != before[index][0]]
-        changes = []
-        for index in changed:
-            if not isinstance(given[index], np.ndarray):
-                encoder.known = {id(item): i for i, item in enumerate(given) if isinstance(item, np.ndarray)}
-            changes.append(Change(index, encoder.pack(given[index])))
-            encoder.known = {}
-        text = printed.getvalue().encode(errors="replace")
-        return encoder.frame(Reply(packed, raised, changes, text, list(blocked_actions)))
+    def _reply(
+        self, reply: Reply, value: Any, given: _Arguments, printed: Printed, is_attribute: bool = False
+    ) -> Frame:
+        # A tensor cannot be made read-only, so one that is an attribute gets a twin: changing it then has its effect.
+        encoder = Encoder(partial(self._export, given.objects, value if is_attribute else None))
+        reply.value = encoder.pack(value)
+        for index, item in enumerate(given.mutables):
+            if given.state(item) != given.before[index]:
+                if not is_array_like(item):  # the arrays in a changed list remain the check's own
+                    encoder.known = {id(other): i for i, other in enumerate(given.mutables) if is_array_like(other)}
+                reply.changes.append(Change(index, encoder.pack(item)))
+                encoder.known = {}
+        for index, changed in given.objects.changes():
+            handle = list(self._handle(given.objects.watched[index]))
+            reply.object_changes.append(ObjectChange(index, encoder.pack(changed), handle))
+        reply.tensors = self._tensor_updates(encoder)
+        reply.printed = printed.getvalue().encode(errors="replace")
+        reply.blocked = list(blocked_actions)
+        return encoder.frame(reply)
 
-    def _export(self, value: Any) -> Any:
+    def _export(self, passed: PassedObjects, attribute: Any, value: Any) -> Any:
+        if codec_of(value):
+            return self._tensors.export(value, always=value is attribute)
+        if passed.watched and (index := passed.index_of(value)) is not None:
+            return "passed", index
+        return self._handle(value)
+
+    def _handle(self, value: Any) -> tuple[Any, ...]:
         number = self._numbers.setdefault(id(value), len(self._objects))
         if number == len(self._objects):
             self._objects.append(value)
-        return ["handle", number, type(value).__name__, callable(value)]
+        return "handle", number, type(value).__name__, lineage_of(value)
 
-    def _resolve(self, tag: str, key: Any) -> Any:
-        if tag == "handle":
-            return self._objects[key]
-        if tag == "named":
-            return pkgutil.resolve_name(key)
+    def _resolve(self, passed: PassedObjects, tag: str, *parts: Any) -> Any:
+        if tag in TENSOR_TAGS:
+            return self._tensors.resolve(tag, *parts)
+        exported: Any = tag, *parts
+        match exported:
+            case "handle", number:
+                return self._objects[number]
+            case "named", name:
+                return pkgutil.resolve_name(name)
+            case "iterator", items:
+                return iter(items)
+            case "pickled", _, arrays, data:
+                self.has_assigned = True  # its code may do anything
+                return passed.load(arrays, data)
+        return self._callback(*parts)
 
+    def _callback(self, number: int) -> Any:
         def callback(*args: Any, **kwargs: Any) -> Any:
-            encoder = Encoder(self._export)
-            request = encoder.frame(Callback(key, encoder.pack(args), encoder.pack(kwargs)))
-            decoder = Decoder(self._ask(request), self._resolve, CallbackReply)
-            value, error_type = decoder.unpack(decoder.message.value), decoder.unpack(decoder.message.error_type)
-            if error_type:
-                raise error_type(value)
-            return value
+            encoder = Encoder(partial(self._export, PassedObjects(), None))
+            request = Callback(number, encoder.pack(args), encoder.pack(kwargs), self._tensor_updates(encoder))
+            decoder = Decoder(self._ask(encoder.frame(request)), partial(self._resolve, PassedObjects()), CallbackReply)
+            reply: CallbackReply = decoder.message
+            self._update_tensors(decoder)
+            if reply.error_type:
+                raise decoder.unpack(reply.error_type)(decoder.unpack(reply.value))
+            return decoder.unpack(reply.value)
 
         return callback
-
-
-def _state(value: Any) -> tuple[Any, Any]:
-    """What differs once `value` itself is changed, and the items to keep alive so that their ids stay theirs."""
-    if isinstance(value, np.ndarray):
-        is_numeric = value.flags.c_contiguous and value.dtype.kind in "biufc"
-        return (value.shape, zlib.crc32(value.data) if is_numeric else 0), None
-    if isinstance(value, (list, set, dict)):
-        items = [*value, *value.values()] if isinstance(value, dict) else list(value)
-        return list(map(id, items)), items
-    return repr(random_state(value)), None
-
-
-def _absent(raised: Raised, owner: Any, name: str) -> Raised:
-    import difflib
-
-    names = {other.lower(): other for other in dir(owner)[:2000]}
-    similar = [names[match] for match in difflib.get_close_matches(name.lower(), names, 1, 0.8)]
-    title = name if isinstance(owner, ModuleType) else f"{getattr(owner, '__name__', type(owner).__name__)}.{name}"
-    return msgspec.structs.replace(raised, missing=title, similar="".join(similar))

@@ -10,11 +10,15 @@ from typing import Any
 
 import msgspec
 
+from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.protocol.channel import Channel
 from autograder.runtime.protocol.messages import Policy
 from autograder.runtime.worker.forks import adopt_orphans, end_group, fork
+from autograder.runtime.worker.preload import preload_for_students
 from autograder.runtime.worker.scratch import MAX_FILE_BYTES, STACK_FILE, remove
 from autograder.runtime.worker.submission_process import prepare, serve_submission
+
+_LIBRARY_CODE_BYTES = 512 * 2**20  # for the parts of a library that only the student imports
 
 
 def main(control_fd: int, scratch: str) -> None:
@@ -28,10 +32,13 @@ def main(control_fd: int, scratch: str) -> None:
     try:
         with contextlib.suppress(ConnectionError, msgspec.DecodeError):
             policy = msgspec.json.decode(control.makefile("rb").readline(), type=Policy)
+            libraries = [name for name in policy.packages if name in ("torch", "pandas", "scipy", "sklearn")]
+            preload_for_students(libraries)
+            fix_randomness(0)
             confinement, problem = _confinement(policy) if policy.confined else (None, "")
             tmp_user = confinement.user if confinement and confinement.shares_tmp else None
             control.sendall(msgspec.json.encode([problem, tmp_user]) + b"\n")
-            _limit(policy)  # forks inherit the limits
+            _limit(policy, has_libraries=bool(libraries))  # forks inherit the limits
             gc.freeze()  # a collection would touch, and so copy, every page of a fork
             while fds := socket.recv_fds(control, 1, 2)[1]:
                 control.sendall(_supervise(control, fds, policy, confinement).to_bytes(2, "little", signed=True))
@@ -90,13 +97,17 @@ def _confinement(policy: Policy) -> tuple[Any, str]:
         return confinement, report.read() or ("the probe crashed" if status else "")
 
 
-def _limit(policy: Policy) -> None:
+def _limit(policy: Policy, has_libraries: bool) -> None:
     import resource
 
     limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: MAX_FILE_BYTES, resource.RLIMIT_NOFILE: 64}
     if sys.platform == "linux":
-        in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
-        limits[resource.RLIMIT_AS] = in_use + policy.memory_mb * 2**20
+        pages = Path("/proc/self/statm").read_bytes().split()
+        addresses, data = (int(pages[column]) * resource.getpagesize() for column in (0, 5))
+        allowance = policy.memory_mb * 2**20
+        limits[resource.RLIMIT_DATA] = data + allowance
+        # Shared memory is not data, so addresses are limited too.
+        limits[resource.RLIMIT_AS] = addresses + allowance + (_LIBRARY_CODE_BYTES if has_libraries else 0)
     for name, value in limits.items():
         with contextlib.suppress(ValueError):  # it is lower already
             resource.setrlimit(name, (value, value))

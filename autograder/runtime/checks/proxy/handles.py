@@ -1,5 +1,6 @@
 """A check's view of an object that lives in the other process."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, NoReturn, Protocol
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.failure import Failure
+from autograder.runtime.protocol.lineage import ABILITIES, known_classes
 from autograder.runtime.protocol.operations import ARITHMETIC, BINARY
 
-_FORWARDED = (*ARITHMETIC, "getitem", "setitem", "delitem", "contains", "len", "iter", "next", "str", "float", "int")
-_READABLE_DUNDERS = {"__name__", "__doc__", "__call__", *(f"__{name}__" for name in _FORWARDED)}
+_FORWARDED = (*ARITHMETIC, "getitem", "setitem", "delitem", "str", "float", "int", "copy")
+_READABLE_DUNDERS = {"__name__", "__doc__", *ABILITIES, *(f"__{name}__" for name in _FORWARDED)}
+_READABLE_DUNDERS |= {"__sklearn_clone__", "__sklearn_tags__", "__sklearn_is_fitted__"}  # for `cross_val_score`
 _READABLE_DUNDERS |= {f"__r{name}__" for name in BINARY}
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge", "bool")
 
@@ -57,8 +60,11 @@ class Handle:
             raise Failure(f"Expected numbers, but got an object of type {self._type_name}.", got="object")
         return np.array(value, dtype)
 
+    def __deepcopy__(self, _: object) -> Any:
+        return self._link.request("deepcopy", (self,))
+
     def __reduce_ex__(self, _: object) -> NoReturn:
-        raise TypeError("an object in the other process cannot be copied or pickled")
+        raise TypeError("an object in the other process cannot be pickled")
 
     def __repr__(self) -> str:
         return str(self._link.request("repr", (self,)))
@@ -80,6 +86,36 @@ class CallableHandle(Handle):
 
     def __repr__(self) -> str:
         return self._label
+
+
+def new_handle(link: Requester, number: int, type_name: str, lineage: str) -> Handle:
+    return _handle_class(type_name, lineage)(link, number, type_name)
+
+
+@functools.lru_cache(maxsize=512)
+def _handle_class(type_name: str, lineage: str) -> type[Handle]:
+    """A class whose instances pass and fail `isinstance` and `issubclass` as the object itself does."""
+    of_type, is_class, own_bases = lineage.partition("|")
+    abilities = set(of_type.split()).intersection(ABILITIES)
+    members: dict[str, Any] = {name: _forward(name.strip("_")) for name in abilities - {"__call__"}}
+    members.update(__slots__=(), __doc__=vars(CallableHandle)["__doc__"])
+    # Asked each time, because a check may import a library after it has made the handle.
+    members["__class__"] = property(lambda self: _subclass_of(known_classes(of_type), kind))
+    if is_class:
+        members["__bases__"] = property(lambda self: known_classes(own_bases))
+    name = type_name if type_name.isidentifier() else "object"
+    kind: Any = type(name, (CallableHandle if "__call__" in abilities else Handle,), members)
+    return kind  # type: ignore[no-any-return]
+
+
+@functools.lru_cache(maxsize=512)
+def _subclass_of(bases: tuple[type, ...], default: Any) -> Any:
+    if len(bases) < 2:
+        return bases[0] if bases else default
+    try:
+        return type(default.__name__, bases, {})
+    except Exception:  # a library may not let its classes be combined
+        return bases[0]
 
 
 def _forward(operation: str, reflected: bool = False) -> Callable[..., Any]:

@@ -1,36 +1,51 @@
 """Turns what a check does to `student` or `reference` into requests, and the replies into values and exceptions."""
 
-import copy
+import io
+import itertools
 import sys
-from typing import Any
-
-import numpy as np
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from autograder.runtime.checks.execution import Call, Execution, Transport, current
 from autograder.runtime.checks.failure import Failure, Unsupported
 from autograder.runtime.checks.proxy.exceptions import builtin_exception, relayed
-from autograder.runtime.checks.proxy.handles import CallableHandle, Handle
+from autograder.runtime.checks.proxy.handles import CallableHandle, Handle, new_handle
 from autograder.runtime.checks.proxy.imports import ImportedName
+from autograder.runtime.checks.proxy.write_back import WriteBack
 from autograder.runtime.checks.rng import StableGenerator
 from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.calls import Callback, CallbackReply, Reply, Request
 from autograder.runtime.protocol.channel import Frame
+from autograder.runtime.protocol.codecs import codec_of, is_array_like, libraries_of
+from autograder.runtime.protocol.messages import Raised
 from autograder.runtime.protocol.operations import ARITHMETIC
-from autograder.runtime.protocol.wire import GENERATORS, Decoder, Encoder, Instead, random_state, set_random_state
+from autograder.runtime.protocol.side import TENSOR_TAGS, Side
+from autograder.runtime.protocol.torch_modes import CheckModes
+from autograder.runtime.protocol.wire import Decoder, Encoder, Instead
 from autograder.runtime.text import printable
 from autograder.runtime.worker.client import Stopped
 
+if TYPE_CHECKING:
+    from autograder.runtime.checks.proxy.pickling import ObjectPickler
+
 _SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
+_MAX_ITERATED = 100_000
 
 
-class Link:
+class Link(Side):
     def __init__(self, execution: Execution, transport: Transport, is_student: bool) -> None:
-        self._execution, self._transport, self._is_student = execution, transport, is_student
+        super().__init__(is_check=True)
         self.module = Handle(self, 0, "module")
+        self.tensor_dtypes: set[str] = set()  # of those that the check has passed in
+        self.unheeded: Raised | None = None  # the first attribute that the check set in vain
+        self._execution, self._transport, self._is_student = execution, transport, is_student
         self._handles = {0: self.module}
         self._functions: dict[str, CallableHandle] = {}  # saves a round trip on each call
         self._callbacks: list[Any] = []
         self._callback_error: Exception | None = None
+        self._write_back = WriteBack(execution, is_student)
+        self._modes = CheckModes(execution.seed)
 
     def request(self, operation: str, operands: tuple[Any, ...], keywords: dict[str, Any] | None = None) -> Any:
         __tracebackhide__ = True
@@ -51,7 +66,7 @@ class Link:
         except (Stopped, Unsupported) as error:
             execution.fatal = error
             raise
-        if operation == "getattr" and type(call.result) is CallableHandle:
+        if operation == "getattr" and issubclass(type(call.result), CallableHandle):
             call.result._label, call.result._is_global = call.name, is_lookup
             if is_lookup:
                 self._functions[call.name] = call.result
@@ -77,91 +92,164 @@ class Link:
 
     def _send(self, operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
         __tracebackhide__ = True
-        encoder = Encoder(self._export, None if self._is_student else self._execution.unspoiled)
-        packed, ends = [], []
-        for operand in operands:
-            packed.append(encoder.pack(operand))
-            ends.append(len(encoder.mutables))
-        keywords = {name: encoder.pack(value) for name, value in call.keywords.items()}
-        request = encoder.frame(Request(operation, packed, keywords))
-        frame = self._transport(request, self._answer, call.name.rpartition(".")[2])
+        sent = _Message(self)
+        packed = [sent.pack_argument(operand) for operand in operands]
+        keywords = {name: sent.pack_argument(value) for name, value in call.keywords.items()}
+        modes = self._modes.read(may_draw=operation == "call")
+        request = Request(operation, packed, keywords, self._tensor_updates(sent.encoder), modes)
+        frame = self._transport(sent.encoder.frame(request), self._answer, call.name.rpartition(".")[2])
         self._execution.largest_reply = max(self._execution.largest_reply, len(frame))
-        if len(frame) > self._execution.max_reply:
+        if (
+            len(frame) > self._execution.max_reply and not self._linked
+        ):  # a model may be far larger than the reference's
             raise Failure(f"The result of {call.name} is far too large: {len(frame) >> 20} MB.", got="too large")
         try:
-            decoder = Decoder(frame, self._resolve, Reply)
+            decoder = Decoder(frame, sent.resolve, Reply)
             reply: Reply = decoder.message
+            self._update_tensors(decoder)
             decoder.read_only = read_only
             value = decoder.unpack(reply.value)
             decoder.read_only = False
-            for index, change in ((change.index, change.value) for change in reply.changes):
-                decoder.known = dict(enumerate(encoder.mutables)) if change[0] != "array" else {}
-                self._write_back(encoder.mutables[index], decoder.unpack(change))
-                if change[0] != "random":  # drawing is what a generator is for
-                    call.changed.append(sum(end <= index for end in ends) - 1)
-            raised = reply.raised
-            text = reply.printed.decode(errors="replace")
-            for action in reply.blocked[:5]:
-                self._execution.blocked.add(printable(action, 50))
+            if reply.changes or reply.object_changes:
+                call.changed = self._apply_changes(reply, decoder, sent)
         except Exception as error:
             raise Stopped(Status.CRASH, "sent the grader a reply that makes no sense") from error
-        if text:
-            sys.stdout.write(text)
+        self._execution.blocked.update(printable(action, 50) for action in reply.blocked[:5])
+        self.unheeded = self.unheeded or reply.unheeded
+        if reply.printed:
+            sys.stdout.write(reply.printed.decode(errors="replace"))
         inner, self._callback_error = self._callback_error, None
-        if raised and inner and raised.message == str(inner)[: len(raised.message)]:
+        if reply.raised and inner and reply.raised.message == str(inner)[: len(reply.raised.message)]:
             raise inner  # it knows where it came from, which its copy does not
-        if raised:
-            raise relayed(raised, self._execution.exceptions, self._is_student)
+        if reply.raised:
+            raise relayed(reply.raised, self._execution.exceptions, self._is_student)
         return value
 
-    def _write_back(self, target: Any, new: Any) -> None:
-        """Make a changed argument show in the check's own object, until the check ends."""
-        old = copy.deepcopy(target) if isinstance(target, GENERATORS) else copy.copy(target)
-        if _overwrite(target, new):
-            self._execution.cleanup.callback(_overwrite, target, old)
-            if self._is_student:
-                self._execution.unspoiled.setdefault(id(target), old)
-            else:
-                self._execution.unspoiled.pop(id(target), None)
+    def _apply_changes(self, reply: Reply, decoder: Decoder, sent: "_Message") -> list[int]:
+        """Returns the positions of the arguments that changed."""
+        positions = []
+        for change in reply.changes:
+            target = sent.encoder.mutables[change.index]
+            decoder.known = {} if is_array_like(target) else dict(enumerate(sent.encoder.mutables))
+            self._write_back.value(target, decoder.unpack(change.value))
+            codec = codec_of(target)
+            if codec and not codec.tag.endswith("generator"):  # drawing is what a generator is for
+                positions.append(_position(change.index, sent.mutable_counts))
+        for changed in reply.object_changes:
+            attributes, handle = decoder.unpack(changed.attributes), decoder.unpack(changed.handle)
+            self._write_back.attributes(sent.pickler.watched[changed.index], attributes, handle)
+            positions.append(_position(changed.index, sent.object_counts))
+        return positions
 
-    def _export(self, value: Any) -> Any:
-        if type(value) is ImportedName:
-            return Instead(value._resolve())
-        if isinstance(value, Handle) and value._link is self:
-            return ["handle", value._number]
-        if isinstance(value, StableGenerator):
-            return Instead(value.independent())
-        if not callable(value):
-            raise Unsupported(
-                f"a {type(value).__name__} cannot be passed to the other process; pass plain data or a function"
-            )
-        for library in () if isinstance(value, Handle) else _SHARED_LIBRARIES:
-            if getattr(sys.modules[library], name := str(getattr(value, "__name__", "")), None) is value:
-                return ["named", f"{library}:{name}"]
-        self._callbacks.append(value)
-        return ["callback", len(self._callbacks) - 1]
-
-    def _resolve(self, tag: str, number: int, type_name: str, is_callable: bool) -> Handle:
-        if number not in self._handles:
-            kind = CallableHandle if is_callable else Handle
-            self._handles[number] = kind(self, int(number), printable(type_name, 80))
-        return self._handles[number]
+    def _before_change(self, value: Any) -> None:
+        self._write_back.remember(value)
 
     def _answer(self, request: Frame) -> Frame:
         """Run a function that the check passed in. It can be called, and nothing else."""
-        outcome: tuple[Any, Any]
-        outer_call = self._execution.last_call
+        outer_call, sent, error_type = self._execution.last_call, _Message(self), None
         try:
-            decoder = Decoder(request, self._resolve, Callback)
+            decoder = Decoder(request, sent.resolve, Callback)
             callback: Callback = decoder.message
+            self._update_tensors(decoder)
             args, kwargs = decoder.unpack(callback.arguments), decoder.unpack(callback.keywords)
-            outcome = self._callbacks[callback.function](*args, **kwargs), None
+            value = self._callbacks[callback.function](*args, **kwargs)
         except Exception as error:
             self._callback_error = error
-            outcome = str(error), builtin_exception([kind.__name__ for kind in type(error).__mro__])
+            value, error_type = str(error), builtin_exception([kind.__name__ for kind in type(error).__mro__])
         self._execution.last_call = outer_call
-        encoder = Encoder(self._export)
-        return encoder.frame(CallbackReply(*map(encoder.pack, outcome)))
+        encoder = sent.encoder
+        return encoder.frame(
+            CallbackReply(encoder.pack(value), encoder.pack(error_type), self._tensor_updates(encoder))
+        )
+
+
+class _Message:
+    """One message from the check, and how the values in it and in its reply cross."""
+
+    def __init__(self, link: Link) -> None:
+        self.encoder = Encoder(self._export, None if link._is_student else link._execution.unspoiled)
+        self.mutable_counts: list[int] = []  # after each argument
+        self.object_counts: list[int] = []
+        self._link = link
+
+    @cached_property
+    def pickler(self) -> "ObjectPickler":
+        from autograder.runtime.checks.proxy.pickling import ObjectPickler  # few checks need it
+
+        return ObjectPickler(self._is_sent_apart, self.encoder.stand_ins, is_remote=self._link._is_student)
+
+    def pack_argument(self, value: Any) -> Any:
+        packed = self.encoder.pack(value)
+        self.mutable_counts.append(len(self.encoder.mutables))
+        self.object_counts.append(len(self.pickler.watched) if "pickler" in vars(self) else 0)
+        return packed
+
+    def resolve(self, tag: str, number: int, *parts: Any) -> Any:
+        """There is no tag for a pickle here: nothing that the other side sends is ever unpickled."""
+        link = self._link
+        if tag in TENSOR_TAGS:
+            return link._tensors.resolve(tag, number, *parts)
+        if tag == "passed":
+            return self.pickler.watched[number]
+        if number not in link._handles:
+            type_name, lineage = parts
+            link._handles[number] = new_handle(link, int(number), printable(type_name, 80), lineage[:5000])
+        return link._handles[number]
+
+    def _is_sent_apart(self, value: Any) -> bool:
+        return (
+            issubclass(type(value), (Handle, ImportedName, StableGenerator))
+            or id(value) in self._link._write_back.fitted
+        )
+
+    def _export(self, value: Any) -> Any:
+        link = self._link
+        if type(value) is ImportedName:
+            return Instead(value._resolve())
+        if isinstance(value, Handle):
+            if value._link is link:
+                return "handle", value._number
+            if not callable(value):
+                raise Unsupported("the student's objects and the reference's cannot be passed to each other")
+            return self._callback(value)
+        if codec_of(value):
+            link.tensor_dtypes.add(str(value.dtype))
+            return link._tensors.export(value)
+        if id(value) in link._write_back.fitted:
+            return Instead(link._write_back.fitted[id(value)])
+        if isinstance(value, StableGenerator):
+            return Instead(value.independent())
+        if isinstance(value, Iterator) and not callable(value) and not isinstance(value, io.IOBase):
+            return "iterator", _all_items(value)
+        if not callable(value) or _belongs_with_its_data(value):
+            return self.pickler.export(value)
+        for library in _SHARED_LIBRARIES:
+            if getattr(sys.modules[library], name := str(getattr(value, "__name__", "")), None) is value:
+                return "named", f"{library}:{name}"
+        return self._callback(value)
+
+    def _callback(self, function: Any) -> tuple[str, int]:
+        self._link._callbacks.append(function)
+        return "callback", len(self._link._callbacks) - 1
+
+
+def _belongs_with_its_data(function: Any) -> bool:
+    """Whether it is PyTorch's, as a model is, or a class of estimator. Any other callable stays with the check."""
+    if isinstance(function, type):
+        return not {"torch", "sklearn"}.isdisjoint(libraries_of(function))
+    return "torch" in {*libraries_of(type(function)), str(getattr(function, "__module__", "")).partition(".")[0]}
+
+
+def _all_items(iterator: Iterator[Any]) -> list[Any]:
+    items = list(itertools.islice(iterator, _MAX_ITERATED + 1))
+    if len(items) > _MAX_ITERATED:
+        raise Unsupported(f"an iterator crosses as all its items, and this one has over {_MAX_ITERATED}; pass a list")
+    return items
+
+
+def _position(index: int, counts: list[int]) -> int:
+    """Of the argument that holds the value with this index. The first operand is the function, which is no argument."""
+    return sum(count <= index for count in counts) - 1
 
 
 def _describe(operation: str, operands: tuple[Any, ...], keywords: dict[str, Any], is_lookup: bool) -> Call:
@@ -170,23 +258,6 @@ def _describe(operation: str, operands: tuple[Any, ...], keywords: dict[str, Any
         return Call(subject._label if operation == "call" else f"__{operation}__", operands[1:], keywords)
     owner = subject._label if subject._is_global else subject._type_name
     return Call(operands[1] if is_lookup else f"{owner}.{operands[1]}", is_read=True)
-
-
-def _overwrite(target: Any, new: Any) -> bool:
-    if isinstance(target, np.ndarray):
-        if not target.flags.writeable or (target.shape, target.dtype) != (new.shape, new.dtype):
-            return False
-        target[...] = new
-    elif isinstance(target, GENERATORS):
-        set_random_state(target, random_state(new))
-    elif type(target) is list:
-        target[:] = new
-    elif type(target) in (dict, set):
-        target.clear()
-        target.update(new)
-    else:
-        return False
-    return True
 
 
 def call_in_worker(function: Any, *args: Any) -> Any:

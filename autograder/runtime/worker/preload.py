@@ -1,0 +1,96 @@
+"""Imports an assignment's libraries once, before the forks that would otherwise each spend seconds on them.
+
+That also keeps a library's start-up out of the confinement, of the time limits and of the student's memory.
+"""
+
+import contextlib
+import copy
+import gc
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+
+def preload(modules: Sequence[str]) -> None:
+    """Import `modules`, and do what their libraries put off until first use."""
+    if not modules:
+        return
+    was_collecting = gc.isenabled()
+    gc.disable()  # imports make many objects and little garbage
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for name in modules:
+            with contextlib.suppress(Exception):  # whoever needs it will fail to import it too, and say why
+                importlib.import_module(name)
+        for library in _WARM_UPS.keys() & {name.partition(".")[0] for name in modules}:
+            with contextlib.suppress(Exception):
+                _WARM_UPS[library]()
+    if was_collecting:
+        gc.enable()
+
+
+def preload_for_students(modules: Sequence[str]) -> None:
+    """In the zygote. Libraries do in one process what they would spread over several, which confinement denies."""
+    os.environ.update(JOBLIB_MULTIPROCESSING="0", LOKY_MAX_CPU_COUNT="1", MPLBACKEND="Agg")
+    preload(modules)
+    if "torch" in sys.modules:
+        _load_batches_in_process()
+
+
+def _warm_up_torch() -> None:
+    import torch
+    from torch.utils.data import DataLoader, TensorDataset
+
+    import autograder.runtime.protocol.tensors  # noqa: F401
+
+    # No `backward`: it would start the threads of a graphics card, after which PyTorch refuses to work in a fork.
+    with torch.random.fork_rng(devices=[]):
+        model = torch.nn.Linear(2, 2)
+        for (batch,) in DataLoader(TensorDataset(torch.zeros(2, 2)), shuffle=True):
+            torch.testing.assert_close(model(batch), model(batch))
+        optimizer = torch.optim.Adam(model.parameters())  # which imports torch's compiler, for over a second
+        optimizer.zero_grad()
+        optimizer.step()
+
+
+def _warm_up_pandas() -> None:
+    import pandas as pd
+
+    import autograder.runtime.protocol.codecs.pandas_types  # noqa: F401
+
+    repr(pd.DataFrame({"key": ["a"], "value": [1.0]}).groupby("key").mean())
+
+
+def _warm_up_scipy() -> None:
+    if "scipy.linalg" in sys.modules:  # its own BLAS reserves a large buffer on first use
+        import numpy as np
+
+        sys.modules["scipy.linalg"].solve(np.eye(200) + 1, np.eye(200))
+
+
+def _warm_up_sklearn() -> None:
+    import threadpoolctl
+
+    threadpoolctl.threadpool_info()  # looks for the system's libraries
+    _warm_up_scipy()
+
+
+_WARM_UPS = {"torch": _warm_up_torch, "pandas": _warm_up_pandas, "scipy": _warm_up_scipy, "sklearn": _warm_up_sklearn}
+
+
+def _load_batches_in_process() -> None:
+    """`DataLoader(num_workers=2)` gives the same batches in the same order, and still says that it has two."""
+    from torch.utils.data import DataLoader
+
+    iterate = DataLoader.__iter__
+
+    def in_process(loader: Any) -> Any:
+        if loader.num_workers:
+            loader = copy.copy(loader)
+            vars(loader).update(num_workers=0, timeout=0, persistent_workers=False, prefetch_factor=None)
+        return iterate(loader)
+
+    DataLoader.__iter__ = in_process
