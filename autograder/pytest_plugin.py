@@ -1,10 +1,9 @@
 """pytest's entry point. It does nothing, and imports nothing, outside a handout or a course's checks folders."""
 
+from collections.abc import Generator
 from pathlib import Path
 
 import pytest
-
-_NAME = "autograder-checks"
 
 
 def _assignments(config: pytest.Config, arguments: list[str]) -> set[tuple[Path, str]]:
@@ -20,16 +19,21 @@ def _assignments(config: pytest.Config, arguments: list[str]) -> set[tuple[Path,
     }
 
 
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
-    """A conftest.py may import the assignment's module, so it has to wait until there is one."""
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, object, object]:
+    """A conftest.py may import the assignment's module, so it has to wait for collection, when there is one."""
     options = early_config.known_args_namespace
-    options.noconftest |= bool(
-        _assignments(early_config, options.file_or_dir or early_config.getini("testpaths") or ["."])
-    )
+    arguments = options.file_or_dir
+    if found := _assignments(early_config, arguments or early_config.getini("testpaths") or ["."]):
+        options.file_or_dir = [str(course / "assignments") for course, _ in found]  # which holds none
+    try:
+        return (yield)
+    finally:
+        options.file_or_dir = arguments
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.pluginmanager.has_plugin(_NAME):  # installed, and loaded again by a handout's conftest.py
+    if config.pluginmanager.has_plugin("autograder-checks"):  # installed, and loaded again by a handout's conftest.py
         return
     if (config.rootpath / "checks/public.bin").is_file():
         from autograder.runtime.student import handout_pytest
@@ -41,7 +45,4 @@ def pytest_configure(config: pytest.Config) -> None:
         plugin = course_pytest.plugin(config, folders)
     else:
         return
-    from autograder.runtime.checks import fixtures
-
-    config.pluginmanager.register(fixtures)
-    config.pluginmanager.register(plugin, _NAME)
+    plugin.register(config.pluginmanager)

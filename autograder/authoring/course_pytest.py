@@ -12,11 +12,12 @@ import pytest
 from autograder.build.assemble import draft
 from autograder.course.assignment import Assignment
 from autograder.course.solution import Solution
-from autograder.runtime.checks import namespaces, state
+from autograder.runtime.checks import namespaces
 from autograder.runtime.checks.execution import Execution
+from autograder.runtime.checks.plugin import check_id
 from autograder.runtime.checks.proxy.imports import proxy_module
 from autograder.runtime.checks.proxy.link import connect
-from autograder.runtime.checks.suite import check_id
+from autograder.runtime.checks.session import working_in
 from autograder.runtime.errors import UsageError
 from autograder.runtime.grading.grader import blank_execution
 from autograder.runtime.grading.host import transport_to
@@ -26,31 +27,20 @@ from autograder.runtime.model.bundle import Check
 from autograder.runtime.student.plain_pytest import PlainPytest
 
 
-class _Folders:
-    """Imports check files as grading does: their own folder's helpers first, and the public conftest.py by default."""
-
-    def __init__(self, assignment: Assignment) -> None:
-        self._sides = assignment.public, assignment.private
-
-    def pytest_sessionstart(self, session: pytest.Session) -> None:
-        public, hidden = (side / "checks/conftest.py" for side in self._sides)
-        if public.is_file() and not hidden.is_file():
-            module = ModuleType("public_conftest")
-            vars(module).update(runpy.run_path(str(public)))
-            session.config.pluginmanager.register(module)
-
-    def pytest_collectstart(self, collector: pytest.Collector) -> None:
-        for side, other in (self._sides, self._sides[::-1]):
-            folder = side / "checks"
-            if isinstance(collector, pytest.Module) and folder in collector.path.parents and sys.path[0] != str(folder):
-                namespaces.forget_namesakes(other, folder)
-                sys.path.insert(0, str(folder))
+def _share_public_conftest(config: pytest.Config, assignment: Assignment) -> None:
+    """As in grading, hidden checks with no conftest.py of their own get the public one."""
+    public, hidden = (side / "checks/conftest.py" for side in (assignment.public, assignment.private))
+    if public.is_file() and not hidden.is_file():
+        module = ModuleType("public_conftest")
+        vars(module).update(runpy.run_path(str(public)))
+        config.pluginmanager.register(module)
 
 
 def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest:
     if len(folders) > 1:
         raise pytest.UsageError("Run one assignment's checks at a time.")
     assignment, cleanup = Assignment(*folders.pop()), contextlib.ExitStack()
+    config.add_cleanup(cleanup.close)
     root = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
     try:
         bundle = draft(Solution(assignment), root)
@@ -59,8 +49,7 @@ def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest
     config.option.importmode = "importlib"  # public and hidden files share their names
     cleanup.enter_context(namespaces.import_scope(root, proxy_module(bundle)))
     sys.path.insert(0, str(assignment.public / "checks"))
-    config.pluginmanager._noconftest = False
-    config.pluginmanager.register(_Folders(assignment))
+    _share_public_conftest(config, assignment)
     reference = Reference(bundle, str(assignment.reference_file))
     host = LiveHost(ModuleType(bundle.config.module))
 
@@ -68,9 +57,9 @@ def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest
         is_public = item.path.is_relative_to(assignment.public)
         name = check_id(item, assignment.public) if is_public else f"hidden/{check_id(item, assignment.private)}"
         execution = blank_execution(bundle, Check(name, "", "", 0, "", [], uses_operators=True), f"{name}#{number}")
-        execution.cleanup.enter_context(state.working_in(root))
+        execution.cleanup.enter_context(working_in(root))
         host.module = reference.load()
         host.end_check()
         return connect(execution, transport_to(host), reference.transport())
 
-    return PlainPytest(host, new_execution, cleanup)
+    return PlainPytest(root, [assignment.public / "checks", assignment.private / "checks"], host, new_execution)

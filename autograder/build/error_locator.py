@@ -2,12 +2,12 @@
 
 import inspect
 import re
-import traceback
 from pathlib import Path
 
 import pytest
 
 from autograder.course.assignment import Assignment, read_text
+from autograder.runtime.checks.pickling import places_of
 from autograder.runtime.errors import BrokenAssignment
 
 
@@ -29,11 +29,7 @@ class Locator:
         else:
             code = inspect.unwrap(at.function).__code__
             places = [(str(at.path), 1), (code.co_filename, code.co_firstlineno)]
-        frames = []
-        while cause:
-            frames += [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(cause.__traceback__)]
-            frames += [(cause.filename or "", cause.lineno or 1)] if isinstance(cause, SyntaxError) else []
-            cause = cause.__cause__
+        frames = places_of(cause)
         # A check's own line says more than that of a helper, which many checks share.
         places += frames + [frame for frame in frames if not isinstance(at, Path) and frame[0] == str(at.path)]
         known = [(self.originals[file], line) for file, line in places if file in self.originals]

@@ -34,6 +34,7 @@ class Execution:
     allows_operators: bool = True
     max_reply: float = math.inf
     is_recording: bool = False
+    may_keep_state: bool = False  # in the check's own files, which then have to be imported again
     student: Any = field(init=False)  # the two modules' handles, once it is connected
     reference: Any = field(init=False)
 

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -12,6 +12,7 @@ import numpy as np
 from gradescope_utils.autograder_utils import files
 
 from autograder.runtime.checks.failure import Unsupported
+from autograder.runtime.loading.environment import fix_randomness
 
 
 @contextlib.contextmanager
@@ -33,23 +34,74 @@ def import_scope(root: Path, module: ModuleType) -> Iterator[None]:
         sys.modules.update({name: before[name] for name in ours & before.keys()})
 
 
-def modules_below(root: Path) -> dict[str, ModuleType]:
+def modules_below(root: Path, check_folders: Iterable[Path] = ()) -> dict[str, ModuleType]:
     """Imported from the assignment's files. In a handout, this package and a virtual environment are there too."""
-    folders = tuple(os.path.join(root, name, "") for name in ("checks", "hidden"))
+    folders = tuple(os.path.join(folder, "") for folder in (root / "checks", root / "hidden", *check_folders))
     return {
         name: module
         for name, module in list(sys.modules.items())
-        if (file := _file_of(module)).startswith(folders) or os.path.dirname(file) == str(root)
+        if (file := _file_of(module)).startswith(folders) or file == os.path.join(root, f"{name}.py")
     }
 
 
-def forget_namesakes(root: Path, folder: Path) -> None:
-    """Let the check files, helpers and packages in `folder` outrank those of their names that are imported already."""
-    for name, module in modules_below(root).items():
-        if (folder / os.path.relpath(_file_of(module), root / "checks")).is_file():
-            del sys.modules[name]
-    for path in (*folder.glob("*.py"), *folder.glob("*/__init__.py")):
-        sys.modules.pop(path.parent.name if path.stem == "__init__" else path.stem, None)
+class CheckModules:
+    """The modules that were imported for each folder of checks. Public and hidden files may share their names."""
+
+    def __init__(self, root: Path, folders: list[Path]) -> None:
+        self._root, self._folders = root, folders
+        self._current: Path | None = None
+        self._imported: dict[Path, dict[str, ModuleType]] = {}  # by folder, and each after those that it imports
+        self._check_files: set[str] = set()
+        self._touched: set[ModuleType] = set()
+
+    def enter_folder_of(self, path: Path) -> None:
+        """Let the files in that folder outrank those of their names that are imported already."""
+        folder = self._folder_of(path)
+        if folder is None or folder == self._current:
+            return
+        self.note_imports()
+        self._current = folder
+        sys.path.insert(0, str(folder))
+        for other in (other for other in self._folders if other != folder):
+            for name, module in modules_below(self._root, [other]).items():
+                file = Path(_file_of(module))
+                if file.is_relative_to(other) and (folder / file.relative_to(other)).is_file():
+                    del sys.modules[name]
+        own = modules_below(self._root, [folder])
+        for file in (*folder.glob("*.py"), *folder.glob("*/__init__.py")):
+            name = file.parent.name if file.stem == "__init__" else file.stem
+            if name not in own or _file_of(own[name]) != str(file):
+                sys.modules.pop(name, None)
+
+    def note_imports(self, check_files: Iterable[Path] = ()) -> None:
+        self._check_files.update(map(str, check_files))
+        if self._current:
+            self._imported.setdefault(self._current, {}).update(modules_below(self._root, self._folders))
+
+    def mark_touched(self) -> None:
+        """A check has run in this process, and may have changed any of them."""
+        self.note_imports()
+        self._touched = {module for modules in self._imported.values() for module in modules.values()}
+
+    def import_again_if_touched(self, check_file: Path) -> bool:
+        """Run that file's code anew, and its helpers' before it. Returns whether there was a need to."""
+        if not self._touched:
+            return False
+        modules = self._imported.get(self._folder_of(check_file) or check_file, {})
+        other_checks = self._check_files - {str(check_file)}
+        stale = [module for module in modules.values() if module in self._touched]
+        stale = [module for module in stale if _file_of(module) not in other_checks]
+        if stale:
+            sys.modules.update(modules)
+        for module in stale:
+            self._touched.discard(module)
+            if module.__spec__ and module.__spec__.loader:
+                fix_randomness(0)
+                module.__spec__.loader.exec_module(module)
+        return bool(stale)
+
+    def _folder_of(self, path: Path) -> Path | None:
+        return next((folder for folder in self._folders if path.is_relative_to(folder)), None)
 
 
 def _file_of(module: ModuleType) -> str:

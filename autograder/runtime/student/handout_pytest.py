@@ -7,10 +7,10 @@ import pytest
 
 from autograder.runtime.checks import namespaces
 from autograder.runtime.checks.execution import Execution
+from autograder.runtime.checks.plugin import check_id
 from autograder.runtime.checks.proxy.imports import proxy_module
 from autograder.runtime.checks.proxy.link import connect
 from autograder.runtime.checks.proxy.recording import replayer
-from autograder.runtime.checks.suite import check_id
 from autograder.runtime.grading.grader import blank_execution
 from autograder.runtime.grading.host import Host, transport_to
 from autograder.runtime.grading.live_host import load_live
@@ -22,6 +22,7 @@ from autograder.runtime.submission.read import read_submission
 
 def plugin(config: pytest.Config) -> PlainPytest:
     bundle, cleanup = Bundle.open(config.rootpath), contextlib.ExitStack()
+    config.add_cleanup(cleanup.close)
     submission = read_submission(bundle.root, bundle)
     if submission.problem:
         pytest.exit(submission.problem, 1)
@@ -43,4 +44,4 @@ def plugin(config: pytest.Config) -> PlainPytest:
         )
         return connect(execution, transport_to(host), replayer(public.recordings.get(case, [])))
 
-    return PlainPytest(host, new_execution, cleanup)
+    return PlainPytest(bundle.root, bundle.check_folders, host, new_execution)
