@@ -84,14 +84,17 @@ def list_(course: Path | None) -> None:
 
     for assignment in _assignments(course, ()):
         config, checks = outline(assignment)
-        click.echo(f"{assignment.name}: {config.title}, {points(total(check.points for check in checks))} points")
+        by_hand = [question.hand_marked for question in config.questions.values()]
+        maximum = total([*by_hand, *(check.points for check in checks)])
+        click.echo(f"{assignment.name}: {config.title}, {points(maximum)} points")
         for name, question in config.questions.items():
             own = [check for check in checks if check.question == name]
-            worth, hidden = (
-                total(check.points for check in own),
-                total(check.points for check in own if not check.is_public),
-            )
+            worth = total([question.hand_marked, *(check.points for check in own)])
+            hidden = total(check.points for check in own if not check.is_public)
             click.echo(f"  {name:<16} {points(worth):>4} points, {points(hidden):>3} hidden  {question.title}".rstrip())
+            if question.hand_marked:
+                share = points(question.hand_marked)
+                click.echo(f"  {'':<16} {share:>4} of them marked by hand: on Gradescope, left to its manual rubric")
 
 
 @main.command()
@@ -156,16 +159,20 @@ def grade(
 @click.argument("export", type=_EXISTING)
 @click.option("--out", type=_FOLDER, required=True, help="Where the grades go. An overrides.csv there is applied.")
 @click.option("--jobs", type=click.IntRange(1), help="How many submissions to grade at once. Default: one a core.")
+@click.option("--scores-only", is_flag=True, help="Skip the search for faulty lines, and for similar work.")
 @_trust
 @click.pass_obj
-def grade_class(course: Path | None, name: str, export: Path, out: Path, jobs: int | None, trust: bool) -> None:
+def grade_class(
+    course: Path | None, name: str, export: Path, out: Path, jobs: int | None, scores_only: bool, trust: bool
+) -> None:
     """Grade a Gradescope, Canvas or Moodle export, or a folder of submissions."""
     with start_early() as launcher:
         from autograder.classroom import run
         from autograder.executors.local import cores
 
         [assignment] = _assignments(course, (name,))
-        run.grade_class(assignment, export, out, jobs or cores(), not trust, launcher)
+        options = run.Options(export, out, jobs or cores(), confined=not trust, scores_only=scores_only)
+        run.grade_class(assignment, options, launcher)
 
 
 @main.command()

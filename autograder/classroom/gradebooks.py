@@ -20,7 +20,7 @@ def grades(records: Iterable[Record], questions: list[str]) -> bytes:
         yield *BEFORE_QUESTIONS, *questions, *AFTER_QUESTIONS
         for r in records:
             scores = [*map(r.questions.get, questions), r.late_penalty, r.hand_marked, r.total]
-            yield r.student, r.id, r.email, *(None if r.total is None else s for s in scores), " ".join(r.notes)
+            yield r.student, r.id, r.email, *(None if r.so_far is None else s for s in scores), " ".join(r.notes)
 
     return _csv(rows()).encode("utf-8-sig")  # Excel takes a file without the mark for its local code page
 

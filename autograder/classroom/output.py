@@ -46,10 +46,11 @@ class Output:
             yield
 
     def write(self, name: str, data: bytes) -> None:
-        """Safe in any fork. The journal comes first, so that a killed run still knows its files."""
+        """The journal comes first, so that a killed run still knows its files."""
         if self._current(name) != (line := _line(name, data)):
             with self._journal.open("ab") as journal:
                 journal.write(f"\n{line}".encode())
+            self._ours.add(line)
             storage.write(self.root / name, data, self._drafts)
 
     def keep_only(self, names: set[str], cached: set[str]) -> None:

@@ -29,8 +29,8 @@ class Record(Struct, frozen=True, kw_only=True):
     student: str
     id: str = ""
     email: str = ""
-    total: float | None = None  # None if we failed to grade it
-    questions: dict[str, float] = {}
+    total: float | None = None  # None if we failed to grade it, or while it waits for a mark
+    questions: dict[str, float | None] = {}  # with marks and adjustments. None while it waits for a mark
     late_penalty: float = 0
     hand_marked: float = 0
     comment: str = ""
@@ -38,10 +38,16 @@ class Record(Struct, frozen=True, kw_only=True):
     leaderboard: dict[str, float | str] = {}
     concerns: list[str] = []  # why a person should look
     moved_from: float | None = None  # Gradescope's score, if the checks now give another
+    so_far: float | None = None  # the total without the marks that it waits for. None only if it is not graded
+    waiting: list[str] = []  # those questions
+    marks: dict[str, float | None] = {}  # the part of each hand-marked question that a person gave
+    adjustments: dict[str, float] = {}  # by question, as made in `review`
 
     @property
     def notes(self) -> list[str]:
-        return self.concerns + ([] if self.moved_from is None else [f"Gradescope gave {self.moved_from:g}."])
+        moved = [] if self.moved_from is None else [f"Gradescope gave {self.moved_from:g}."]
+        waiting = [f"Waits for a mark: {', '.join(self.waiting)}."] if self.waiting else []
+        return self.concerns + moved + waiting
 
 
 def file_stem(entry: HandIn, person: Person) -> str:

@@ -1,7 +1,10 @@
-"""`grade-class`, from start to finish. All that can refuse does so before the first submission is graded."""
+"""`grade-class`: read the export, grade it into the store, and publish from the store.
+
+All that can refuse does so before the first submission is graded.
+"""
 
 from collections import Counter
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -10,92 +13,168 @@ import msgspec
 
 from autograder.build.cache import built
 from autograder.classroom import gradebooks
-from autograder.classroom.exports.read import HandIn, read_export
+from autograder.classroom.exports.read import HandIn, Person, read_export
+from autograder.classroom.grade import Cached, Graded, Jobs
 from autograder.classroom.output import Output
-from autograder.classroom.overrides import read_overrides
-from autograder.classroom.publish import Marker
+from autograder.classroom.overrides import Override, read_overrides
+from autograder.classroom.publish import publish, student_files, summary_files
 from autograder.classroom.record import Record, file_stem
-from autograder.classroom.report import report_page
+from autograder.classroom.store.graded import Store
+from autograder.classroom.store.marks import Marks
+from autograder.classroom.store.model import Outline
+from autograder.classroom.students import students_of, submission_key
 from autograder.course.assignment import Assignment
-from autograder.executors.local import JobFailed, run_jobs
+from autograder.executors.local import JobFailed, Pool
+from autograder.runtime import storage
 from autograder.runtime.errors import UsageError
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
-from autograder.runtime.model.result import total
+from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.submission.archive import DAMAGE, ODDLY_COMPRESSED, Archive
-from autograder.runtime.text import printable
+from autograder.runtime.text import listing, printable
 from autograder.runtime.worker.launcher import Launcher
 
 
-def grade_class(assignment: Assignment, source: Path, out: Path, jobs: int, confined: bool, launcher: Launcher) -> None:
-    bundle, export, output = built(assignment), Archive(source), Output(out)
-    config = bundle.config
-    for name in config.questions.keys() & {*gradebooks.BEFORE_QUESTIONS, *gradebooks.AFTER_QUESTIONS}:
+@dataclass(frozen=True)
+class Options:
+    export: Path
+    out: Path
+    jobs: int
+    confined: bool = True
+    scores_only: bool = False
+
+
+@dataclass(frozen=True)
+class Class:
+    """What was read."""
+
+    export: Archive
+    platform: str
+    hand_ins: list[HandIn]
+    overrides: dict[Person, Override]
+
+
+@dataclass
+class Grading:
+    """What is left to know of the grading, once the results are in the store."""
+
+    cache_names: set[str] = field(default_factory=set)  # in use
+    concerns: dict[str, list[str]] = field(default_factory=dict)  # by the hand-in's key
+    undiagnosed: list[tuple[HandIn, str]] = field(default_factory=list)  # with the name in the cache
+
+
+def grade_class(assignment: Assignment, options: Options, launcher: Launcher) -> None:
+    bundle, output = built(assignment), Output(options.out)
+    the_class = _read(assignment, bundle, options)
+    secrets = [*assignment.secrets, options.export, options.out]
+    new_sandbox = partial(Sandbox, bundle, confined=options.confined, secrets=secrets)
+    with new_sandbox(launcher=launcher):
+        pass  # a machine that cannot confine refuses here
+
+    stems = [file_stem(hand_in, person) for hand_in in the_class.hand_ins for person in hand_in.people]
+    summaries = summary_files(the_class.platform)
+    names = [*summaries, *(name for stem in stems for name in student_files(stem))]
+    with output.claimed(assignment.name, names, _say), Store(options.out) as store, Grader(bundle) as grader:
+        kind = f"{the_class.platform} export" if the_class.platform else "plain folder"
+        _say(f"Read {options.export} as a {kind}. Students: {len(stems)}. Overrides: {len(the_class.overrides)}.")
+        # The cache can replace what a power cut takes, so this writer need not wait for the disk.
+        store.database.execute("PRAGMA synchronous = NORMAL")
+        jobs, pool = Jobs(grader, the_class.export, output.cache), Pool(new_sandbox, options.jobs)
+        grading = _grade(the_class.hand_ins, jobs, pool, store)
+        _store_class(the_class, grading, bundle, store)
+        records = publish(store, output)
+        pageless = {student_files(s.stem)[1] for s, record in zip(store.students(), records) if record.so_far is None}
+        output.keep_only(set(names) - pageless, grading.cache_names)
+        # The grades are written. What follows only explains them.
+        if not options.scores_only and (explained := _diagnose(grading.undiagnosed, jobs, pool, store)):
+            records = publish(store, output, only=explained)
+        _remark(the_class, records, bundle, store)
+    _say(f"Wrote {', '.join(summaries)}, feedback/ and results/ in {options.out}.")
+    _say(f"To read and mark the work, run: autograder review {options.out}")
+
+
+def _read(assignment: Assignment, bundle: Bundle, options: Options) -> Class:
+    source, out = options.export, options.out
+    for name in bundle.config.questions.keys() & {*gradebooks.BEFORE_QUESTIONS, *gradebooks.AFTER_QUESTIONS}:
         raise assignment.config_error(name, f"grades.csv has a column {name} of its own. Rename the question.")
     if source.resolve() == out.resolve():
         raise UsageError(f"{out} is the export itself. Choose another --out.")
     sheets = [path for path in (out / "overrides.csv", source / "overrides.csv") if path.is_file()]
     if len(sheets) > 1:
         raise UsageError(f"Both {sheets[0]} and {sheets[1]} exist. Merge them into the first.")
+    export = Archive(source)
     try:
         members = list(export.members(without=[out, *sheets]))
     except DAMAGE as error:
         raise UsageError(f"{source} is not a folder or an intact zip ({error}). Download it again.") from None
     if any(member.flaw == ODDLY_COMPRESSED for member in members):  # no student's doing
         raise UsageError(f"{source} is compressed in an unusual way. Unzip it, and give the folder.")
-    platform, entries = read_export(export, members, {config.module, assignment.name})
-    overrides = read_overrides(sheets[0], entries) if sheets else {}
-    secrets = [*assignment.secrets, source, out]
-    new_sandbox = partial(Sandbox, bundle, confined=confined, secrets=secrets)
-    with new_sandbox(launcher=launcher):
-        pass  # a machine that cannot confine refuses here
-
-    people = sorted((p.name.casefold(), p, file_stem(entry, p)) for entry in entries for p in entry.people)
-    stems, import_file = [stem for *_, stem in people], gradebooks.IMPORT_FILES.get(platform)
-    summaries = ["grades.csv", *filter(None, [import_file]), "report.html"]
-    names = [*summaries, *(f"results/{stem}.json" for stem in stems), *(f"feedback/{stem}.html" for stem in stems)]
-
-    def records() -> Iterator[Record]:
-        return (msgspec.json.decode((out / f"results/{stem}.json").read_bytes(), type=Record) for stem in stems)
-
-    with output.claimed(assignment.name, names, _say):
-        kind = f"{platform} export" if platform else "plain folder"
-        _say(f"Read {source} as a {kind}. Students: {len(stems)}. Overrides: {len(overrides)}.")
-        with Grader(bundle) as grader:
-            cached, failed = _mark_all(Marker(grader, export, output, overrides), entries, new_sandbox, jobs)
-        output.write("grades.csv", gradebooks.grades(records(), list(config.questions)))
-        if import_file:
-            maximum = total(check.points for check in bundle.checks)
-            output.write(import_file, gradebooks.for_import(platform, records(), config.title, maximum))
-        output.write("report.html", report_page(bundle, zip(stems, records())).encode(errors="replace"))
-        pageless = {f"feedback/{file_stem(entry, person)}.html" for entry in failed for person in entry.people}
-        output.keep_only(set(names) - pageless, cached)
-        remarks: Counter[str] = Counter()
-        for record in records():
-            remarks["Students who need a look"] += bool(record.concerns)
-            remarks["Scores that differ from Gradescope's"] += record.moved_from is not None
-    if config.rules.late_percent_per_day:
-        undated = sum(not (entry.submitted and (entry.due or config.rules.due)) for entry in entries)
-        remarks["Submissions with no time or due date, and so no late penalty"] = undated
-    for remark, count in (+remarks).items():
-        _say(f"{remark}: {count}.")
-    _say(f"Wrote {', '.join(summaries)}, feedback/ and results/ in {out}.")
+    platform, hand_ins = read_export(export, members, {bundle.config.module, assignment.name})
+    return Class(export, platform, hand_ins, read_overrides(sheets[0], hand_ins) if sheets else {})
 
 
-def _mark_all(
-    marker: Marker, entries: list[HandIn], new_sandbox: "partial[Sandbox]", jobs: int
-) -> tuple[set[str], list[HandIn]]:
-    """Returns the names in the cache that are in use, and the entries that we failed to grade."""
-    cached, failed, graded = set(), [], 0
-    for entry, done in zip(entries, run_jobs(marker.mark, entries, new_sandbox, jobs, "Grading")):
+def _grade(hand_ins: list[HandIn], jobs: Jobs, pool: Pool, store: Store) -> Grading:
+    """Each result is stored as it arrives, so that a run which is stopped can carry on."""
+    grading = Grading()
+    counts: Counter[str] = Counter()
+    for hand_in, done in pool.run(jobs.grade, hand_ins, "Grading"):
         if isinstance(done, JobFailed):
-            marker.fail(entry, done)
-            failed.append(entry)
+            counts["failed"] += 1
+            store.remove_submission(submission_key(hand_in))
+            grading.concerns[hand_in.key] = [f"Not graded, which is not a zero. The next run retries. {done}"]
         else:
-            cached.add(done[0])
-            graded += done[1]
-    _say(f"Submissions: {graded} graded, {len(entries) - graded - len(failed)} unchanged, {len(failed)} not graded.")
-    return cached, failed
+            counts["new" if done.is_new else "unchanged"] += 1
+            _keep(hand_in, done, grading, jobs.cache, store)
+    _say(f"Submissions: {counts['new']} graded, {counts['unchanged']} unchanged, {counts['failed']} not graded.")
+    return grading
+
+
+def _keep(hand_in: HandIn, done: Graded, grading: Grading, cache: Path, store: Store) -> None:
+    result = done.cached.result
+    if done.is_new:
+        storage.write(cache / done.cache_name, msgspec.msgpack.encode(done.cached))
+    store.put_submission(submission_key(hand_in), result, done.work, done.contents)
+    grading.cache_names.add(done.cache_name)
+    if not (done.cached.is_diagnosed or result.passed or result.problem):
+        grading.undiagnosed.append((hand_in, done.cache_name))
+
+
+def _store_class(the_class: Class, grading: Grading, bundle: Bundle, store: Store) -> None:
+    students = []
+    for hand_in in the_class.hand_ins:
+        result, concerns = store.result(submission_key(hand_in)), grading.concerns.get(hand_in.key, [])
+        students += students_of(hand_in, result, bundle.config.rules, the_class.overrides, concerns)
+    students.sort(key=lambda student: (student.name.casefold(), student.name, student.id, student.email, student.stem))
+    store.put_class(Outline.of(bundle, the_class.platform), students)
+
+
+def _diagnose(undiagnosed: list[tuple[HandIn, str]], jobs: Jobs, pool: Pool, store: Store) -> set[int]:
+    """Returns the numbers of the students whose results now say more. If it fails, the scores stand as they are."""
+    explained = set()
+    for (hand_in, name), result in pool.run(jobs.diagnose, undiagnosed, "Finding faulty lines"):
+        if not isinstance(result, JobFailed):
+            key = submission_key(hand_in)
+            storage.write(jobs.cache / name, msgspec.msgpack.encode(Cached(result, is_diagnosed=True)))
+            store.put_result(key, result)
+            explained |= {student.number for student in store.students("submission = ?", [key])}
+    return explained
+
+
+def _remark(the_class: Class, records: list[Record], bundle: Bundle, store: Store) -> None:
+    rules = bundle.config.rules
+    undated = [hand_in for hand_in in the_class.hand_ins if not (hand_in.submitted and (hand_in.due or rules.due))]
+    counts = {
+        "Students who need a look": sum(bool(record.concerns) for record in records),
+        "Students who wait for a mark, and so have no total yet": sum(bool(record.waiting) for record in records),
+        "Scores that differ from Gradescope's": sum(record.moved_from is not None for record in records),
+        "Submissions with no time or due date, and so no late penalty": rules.late_percent_per_day and len(undated),
+    }
+    for remark, count in counts.items():
+        if count:
+            _say(f"{remark}: {count}.")
+    marks = Marks(store.database)
+    if gone := [student.name for student in store.former_students() if marks.of_student(student.number)]:
+        _say(f"Not in this export, so their marks are kept aside until they are: {listing(gone)}.")
 
 
 def _say(line: str) -> None:

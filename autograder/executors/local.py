@@ -9,7 +9,8 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -32,6 +33,33 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@dataclass(frozen=True)
+class Pool:
+    new_sandbox: Callable[[], Sandbox]
+    processes: int
+
+    def run(
+        self, work: Callable[[Job, Sandbox], Done], jobs: Sequence[Job], title: str
+    ) -> Iterator[tuple[Job, Done | JobFailed]]:
+        """Each job with what `work` made of it, as they finish, and a progress bar meanwhile."""
+
+        def attempt(number: int, sandbox: Sandbox) -> Done | JobFailed:
+            try:
+                return work(jobs[number], sandbox)
+            except Exception as error:
+                return JobFailed(repr(error))
+
+        if not jobs:
+            return
+        spread = partial(_in_forks, processes=self.processes) if hasattr(os, "fork") else _in_turn
+        with (
+            contextlib.closing(spread(attempt, len(jobs), self.new_sandbox)) as finished,
+            click.progressbar(finished, len(jobs), title, show_pos=True, file=sys.stderr) as bar,
+        ):
+            for number, done in bar:
+                yield jobs[number], done
+
+
 def run_jobs(
     work: Callable[[Job, Sandbox], Done],
     jobs: Sequence[Job],
@@ -39,21 +67,10 @@ def run_jobs(
     processes: int,
     title: str,
 ) -> list[Done | JobFailed]:
-    """What `work` makes of each job, with a progress bar meanwhile."""
-
-    def attempt(number: int, sandbox: Sandbox) -> Done | JobFailed:
-        try:
-            return work(jobs[number], sandbox)
-        except Exception as error:
-            return JobFailed(repr(error))
-
-    spread = partial(_in_forks, processes=processes) if hasattr(os, "fork") else _in_turn
-    with (
-        contextlib.closing(spread(attempt, len(jobs), new_sandbox)) as finished,
-        click.progressbar(finished, len(jobs), title, show_pos=True, file=sys.stderr) as bar,
-    ):
-        results = dict(bar)
-    return [results[number] for number in range(len(jobs))]
+    """What `work` makes of each job, in their order."""
+    numbers = range(len(jobs))
+    done = dict(Pool(new_sandbox, processes).run(lambda number, sandbox: work(jobs[number], sandbox), numbers, title))
+    return [done[number] for number in numbers]
 
 
 def _in_turn(work: Work, count: int, new_sandbox: Callable[[], Sandbox]) -> Finished:

@@ -14,6 +14,7 @@ from support import replaced, run, write
 from autograder.classroom.record import Record
 
 MARKUP = "<img src=x onerror=alert(1)>"
+PUBLISHED = (".csv", ".html", ".json")
 
 
 def totals(rows):
@@ -21,7 +22,7 @@ def totals(rows):
 
 
 def written(out):
-    return {str(path.relative_to(out)): path.read_bytes() for path in out.rglob("*.*") if path.is_file()}
+    return {str(path.relative_to(out)): path.read_bytes() for path in out.rglob("*.*") if path.suffix in PUBLISHED}
 
 
 @pytest.fixture(scope="module")
@@ -173,10 +174,10 @@ def test_a_killed_run_carries_on_even_twice_at_once(tiny, tmp_path):
 
     for count, stop in ((2, signal.SIGINT), (6, signal.SIGKILL)):
         with start() as process:
-            while len(list(out.glob("results/*"))) < count and process.poll() is None:
+            while len(list(out.glob(".autograder/cache/[!.]*"))) < count and process.poll() is None:
                 time.sleep(0.01)
             os.killpg(process.pid, stop)
-    done = len(tiny.records(out))
+    done = len(list(out.glob(".autograder/cache/[!.]*")))
     runs = [start(), start()]
     graded = sorted(int(process.communicate()[0].split("Submissions: ")[1].split()[0]) for process in runs)
     assert [process.returncode for process in runs] == [0, 0]

@@ -47,7 +47,7 @@ def run(root: Path, launcher: Launcher) -> None:
     if rules.late_percent_per_day and metadata:
         if due := due_on_gradescope(metadata):
             remembered["due"] = due.isoformat()
-        penalty = late_penalty(rules, result.max_score, moment(metadata["created_at"]), due or rules.due)
+        penalty = late_penalty(rules, result.full_marks, moment(metadata["created_at"]), due or rules.due)
         result = replace(result, adjustments=penalty)
     report(results_json(result))
 
