@@ -12,7 +12,8 @@ class Failure(AssertionError):
     """A wrong answer.
 
     `got` is the offending value, by which mistakes are recognised. `pattern` is a hint that follows from the numbers,
-    and so outranks the author's `hint`. `credit` is the share of the points still earned.
+    and so outranks the author's `hint`. `credit` is the share of the points still earned. `expected` and
+    `changed_argument`, a position, tell the search for the faulty line what a repair has to achieve.
     """
 
     def __init__(
@@ -24,7 +25,10 @@ class Failure(AssertionError):
         pattern: str | None = None,
         credit: float = 0.0,
         figure: Draw | None = None,
+        expected: Any = None,
+        changed_argument: int | None = None,
     ) -> None:
+        self.expected, self.changed_argument = expected, changed_argument
         self.message, self.got, self.credit, self.figure = message, got, credit, figure
         self.hint = pattern or hint or ""
         super().__init__(f"{message}\nHint: {self.hint}" if self.hint else message)

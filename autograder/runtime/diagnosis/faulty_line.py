@@ -1,16 +1,109 @@
-"""Finds the line that each failure comes from."""
+"""Finds the line that each failure comes from, by experiment on the student's own code and the public checks."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
-from autograder.runtime.model.result import CheckResult, FaultyLine, Result
+from autograder.runtime.diagnosis import orders
+from autograder.runtime.diagnosis.investigation import Entries, Investigation, is_open
+from autograder.runtime.diagnosis.session import Interrupted, RunCase, Session
+from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.result import FaultyLine, Result
+from autograder.runtime.model.source import Location, Swap
 from autograder.runtime.model.status import Status
+from autograder.runtime.text import printable
+
+BUDGET = 700_000  # steps for one submission; docs/feedback.md says what a step is
+MOST_SECONDS = 30  # in case the machine is very slow, or student code gets round the steps
+
+_BEHIND_A_CORRECTION = "With the earlier questions corrected, the failure comes from this line."
+
+
+class Diagnosis:
+    """`new_host` loads the submission, with the given definitions swapped in."""
+
+    def __init__(self, bundle: Bundle, run_case: RunCase, new_host: Callable[[Iterable[Swap]], Any]) -> None:
+        self._bundle, self._run_case, self._new_host = bundle, run_case, new_host
+        self._deadline = time.monotonic() + MOST_SECONDS
+        self._steps_left = BUDGET
+        self._own = orders.Inventory({}, [])
+
+    def of(self, result: Result) -> Result:
+        entries = {entry.check.id: entry for entry in result.checks}
+        if not any(is_open(entry) or entry.status is Status.UNFINISHED for entry in result.checks):
+            return result
+        with contextlib.suppress(Interrupted):
+            unresolved = self._investigate_own_code(result, entries)
+            if not self._bundle.is_handout:
+                self._investigate_behind(unresolved, entries)
+        return replace(result, checks=list(entries.values()), unwritten=self._unwritten(result))
+
+    def _investigate_own_code(self, result: Result, entries: Entries) -> list[str]:
+        """Returns the questions that no repair has mended."""
+        with self._session([]) as session:
+            self._own = session.inventory
+            self._mark_leftover_stubs(entries)
+            investigation = Investigation(session, self._bundle, entries, self._locate, self._steps_left, [])
+            for question in result.questions:
+                investigation.look_into(question)
+        return investigation.unresolved
+
+    def _investigate_behind(self, unresolved: list[str], entries: Entries) -> None:
+        """A question that fails behind those is looked into with the reference's code in their place."""
+        for place, question in enumerate(unresolved):
+            behind = [e for e in entries.values() if e.check.question == question and is_open(e) and e.carried]
+            if any(not set(unresolved[:place]).isdisjoint(entry.carried) for entry in behind) and self._steps_left > 0:
+                failed = {entry.check.question for entry in entries.values() if not entry.passed}
+                order = list(self._bundle.config.questions)
+                corrected = [name for name in order[: order.index(question)] if name in failed]
+                corrections = self._bundle.private.corrections
+                with self._session([corrections[name] for name in corrected if name in corrections]) as session:
+                    locate = partial(self._locate, sentence=_BEHIND_A_CORRECTION)
+                    Investigation(session, self._bundle, entries, locate, self._steps_left, corrected).look_into(
+                        question
+                    )
+
+    @contextlib.contextmanager
+    def _session(self, swaps: list[Swap]) -> Iterator[Session]:
+        with contextlib.closing(self._new_host(swaps)) as host:
+            session = Session(host.exchange, self._run_case, self._bundle.public.provided, self._deadline)
+            yield session
+            self._steps_left -= session.steps
+
+    def _locate(self, spot: orders.Spot, sentence: str = "") -> FaultyLine | None:
+        """The code is quoted from a lab that held no solution. With a `sentence`, so is all else but the line."""
+        source = self._own.sources.get(spot.filename)
+        if not source or not 0 < spot.line <= len(source.lines):
+            return None
+        location = Location.in_code(printable(source.place, 200), spot.line)
+        code = printable(source.lines[spot.line - 1].strip(), 200)
+        return FaultyLine(location, code, sentence or printable(spot.sentence, 600))
+
+    def _mark_leftover_stubs(self, entries: Entries) -> None:
+        for summary in (summary for summary in self._own.definitions if summary.has_answer):
+            sentence = "This line is left from the handout, so your code below it never runs."
+            where = self._locate(orders.Spot(summary.filename, summary.stub_line, sentence))
+            for entry in list(entries.values()):
+                is_here = where and entry.frames and entry.frames[-1].location == where.location
+                if is_here and entry.status is Status.UNFINISHED and entry.check.is_public:
+                    message = f"{summary.name} raises NotImplementedError."
+                    entries[entry.check.id] = replace(entry, message=message, where=where)
+
+    def _unwritten(self, result: Result) -> list[str]:
+        """A check stops at the first stub that it reaches, so only the source tells of the others."""
+        questions = self._bundle.config.questions
+        asked = [f".{name}" for question in result.questions for name in questions[question].defines]
+        stubs = (summary.name for summary in self._own.definitions if summary.stub_line and not summary.has_answer)
+        return [
+            printable(name, 100)
+            for name in stubs
+            if any(other.endswith((f".{name}", f".{name.partition('.')[0]}")) for other in asked)
+        ]
 
 
 def locate_faults(result: Result) -> Result:
-    return replace(result, checks=[_located(entry) for entry in result.checks])
-
-
-def _located(entry: CheckResult) -> CheckResult:
-    if not entry.check.is_public or entry.status is not Status.RAISED or not entry.frames or entry.carried:
-        return entry
-    return replace(entry, where=FaultyLine(entry.frames[-1].location, entry.frames[-1].code))
+    return result

@@ -100,6 +100,7 @@ class Result(Struct, frozen=True):
     concerns: list[str] = []  # for staff only: why a person should look
     blocked: list[str] = []  # for staff only, since hidden checks contribute to it
     hand_marked: list[HandMarked] = []
+    unwritten: list[str] = []  # definitions that are still the handout's stubs, as diagnosis found
 
     @property
     def score(self) -> float:

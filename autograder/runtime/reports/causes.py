@@ -33,36 +33,45 @@ class Cause:
 
 def causes(result: Result) -> list[Cause]:
     failed = [entry for entry in result.checks if not entry.passed and not result.problem]
-    # What only waits for an earlier question is left out, unless that question is not in the report.
-    failed = [entry for entry in failed if result.questions.keys().isdisjoint(entry.waits_for)]
+    # What may only wait for an earlier question is left out, unless that question is not in the report.
+    failed = [entry for entry in failed if entry.where or result.questions.keys().isdisjoint(entry.waits_for)]
     failed.sort(key=lambda entry: bool(entry.check.bonus))  # what is asked of everyone comes first
-    named = {_place(entry): entry.mistake for entry in reversed(failed) if entry.mistake}
+    known: dict[object, object] = {}  # a line or a mistake, for the failures that look like one which has it
+    for entry in sorted(failed, key=lambda entry: not entry.where):
+        if found := (entry.where.location if entry.where else known.get(entry.mistake, entry.mistake)):
+            known.setdefault(_place(entry), found)
+            known.setdefault(entry.mistake or found, found)
     groups: dict[object, list[CheckResult]] = {}
     for entry in failed:
-        key: object = entry.mistake or named.get(_place(entry)) or _place(entry)
-        if key not in groups and not entry.check.is_public and entry.status is Status.WRONG:
+        key = entry.where.location if entry.where else known.get(entry.mistake or _place(entry), _place(entry))
+        if key not in groups and not entry.check.is_public and (entry.status is Status.WRONG or not entry.subject):
             # A hidden check asks what a public one does, so it seldom has a cause of its own.
-            key = next((k for k, known in groups.items() if known[0].check.question == entry.check.question), key)
+            key = next((k for k, others in groups.items() if others[0].check.question == entry.check.question), key)
         groups.setdefault(key, []).append(entry)
     return [
-        Cause(sorted(entries, key=lambda entry: (not entry.mistake, not entry.hint))) for entries in groups.values()
+        Cause(sorted(entries, key=lambda entry: (not entry.mistake, not entry.where))) for entries in groups.values()
     ]
 
 
 def _place(entry: CheckResult) -> tuple[str, ...]:
     # An exception is the same wherever it surfaces. A wrong value is known only by the last function called.
-    return entry.subject or entry.message, entry.status, entry.check.question if entry.status is Status.WRONG else ""
+    is_local = entry.status is Status.WRONG or not entry.subject
+    return entry.subject or entry.message, entry.status, entry.check.question if is_local else ""
 
 
-def explanation(entry: CheckResult) -> list[str]:
+def explanation(entry: CheckResult, with_line: bool = True) -> list[str]:
+    """Pages show the faulty line in their own way."""
     lines = entry.message.splitlines()
-    if entry.status is not Status.UNFINISHED:
+    repeats_line = entry.where and [line.location for line in entry.frames] == [entry.where.location]
+    if entry.status is not Status.UNFINISHED and not repeats_line:
         lines += [f"  {line}" for line in entry.frames]
+    if entry.where and with_line:
+        lines += [f"Look at {entry.where.location}:", f"    {entry.where.code}", entry.where.sentence]
     if entry.hint:
         lines.append(f"Hint: {entry.hint}")
     if entry.waits_for:
         lines.append(f"This builds on {listing(entry.waits_for)}, which fails too. Start there.")
-    elif entry.carried:
+    elif entry.carried and entry.subject:  # or the message says so
         lines.append(f"It also loses points with {correct(entry.carried)}.")
     lines += case_lines(entry)
     if entry.printed:
@@ -93,10 +102,9 @@ def correct(questions: list[str]) -> str:
 
 
 def headline(result: Result) -> str:
-    hidden = (
-        f" in the public checks; {points(result.ungraded_points)} more are hidden" if result.ungraded_points else ""
-    )
-    return f"{points(result.score)} / {points(result.max_score)} points{hidden}"
+    verb = "is" if result.ungraded_points == 1 else "are"
+    hidden = f" in the public checks; {points(result.ungraded_points)} more {verb} hidden"
+    return f"{points(result.score)} / {points(result.max_score)} points{hidden if result.ungraded_points else ''}"
 
 
 def question_remark(result: Result, question: str) -> str:

@@ -36,7 +36,8 @@ def _test(entry: CheckResult, result: Result, told_in: CheckResult | None) -> di
         lines = [f"Graded with {correct(entry.carried)}."] if entry.carried else []
         text = "\n".join(lines + case_lines(entry))
     elif told_in:
-        text = "\n".join([entry.message, f'See "{told_in.check.title}".', *case_lines(entry)])
+        line = [f"Look at {entry.where.location}:  {entry.where.code}"] if entry.where else []
+        text = "\n".join([entry.message, *line, f'See "{told_in.check.title}".', *case_lines(entry)])
     else:
         text = "\n".join(explanation(entry))
     test: dict[str, Any] = {
@@ -59,6 +60,8 @@ def _test(entry: CheckResult, result: Result, told_in: CheckResult | None) -> di
         test["number"] = check.number
     if entry.mistake:
         test.setdefault("extra_data", {})["mistake"] = entry.mistake
+    if entry.where:
+        test.setdefault("extra_data", {})["where"] = to_builtins(entry.where.location)
     if entry.cases:
         cases = [{"name": case.label, "status": "passed" if case.passed else "failed"} for case in entry.cases]
         test.setdefault("extra_data", {})["cases"] = cases

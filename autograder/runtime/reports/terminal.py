@@ -24,7 +24,7 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
         return f"\x1b[{style}m{text}\x1b[0m" if colour else text
 
     found = causes(result)
-    unwritten = [cause for cause in found[1:] if cause.entries[0].status is Status.UNFINISHED]
+    unwritten = [cause for cause in found[1:] if _is_unwritten(cause)]
     told = [cause for cause in found if cause not in unwritten][:most_causes]
     blocks = [[paint(f"{printable(result.title)}: {headline(result)}", _BOLD)]]
     if result.problem:
@@ -32,8 +32,9 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
     for number, cause in enumerate(told):
         heading, *details = _tell(cause, "Next" if number else "Fix this first")
         blocks.append([paint(heading, _RED), *details])
-    if unwritten:
-        blocks.append(_wrap(f"Still to write: {listing([cause.entries[0].subject for cause in unwritten])}.", ""))
+    to_write = list(dict.fromkeys([*result.unwritten, *(cause.entries[0].subject for cause in unwritten)]))
+    if to_write and to_write != [cause.entries[0].subject for cause in told if _is_unwritten(cause)]:
+        blocks.append(_wrap(f"Still to write: {listing(to_write)}.", ""))
     rows = []
     width = max(map(len, [*result.questions, *(change.title for change in result.adjustments)]), default=0)
     for question in () if result.problem else result.questions:
@@ -42,8 +43,8 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
         required = [entry for entry in entries if not entry.check.bonus]
         passed = all(entry.passed or (entry.waits_for and not entry.check.points) for entry in required)
         mark = paint("ok  ", _GREEN) if passed else paint("FAIL", _RED)
-        mark = "    " if passed and not possible else mark  # its points are all hidden, so it is too early to say
-        figures = f"{points(earned):>5} / {points(possible):<3}"
+        mark = "    " if passed and not all(entry.passed for entry in required) else mark  # too early to say
+        figures = f"{points(earned):>5} / {points(possible):<3}" if possible or earned else f"{'no points':>11}"
         rows.append(f"  {mark}  {question:<{width}} {figures}  {question_remark(result, question)}".rstrip())
     rows += [
         printable(f"        {c.title:<{width}} {points(c.points):>5}        {c.explanation}")
@@ -58,6 +59,10 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
     remarks += [f"Blocked: {listing(result.blocked)}."] if result.blocked else []
     blocks += [rows, [line for remark in remarks for line in _wrap(remark, "")]]
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _is_unwritten(cause: Cause) -> bool:
+    return cause.entries[0].status is Status.UNFINISHED and not cause.entries[0].where
 
 
 def _tell(cause: Cause, lead: str) -> list[str]:

@@ -27,6 +27,7 @@ from autograder.runtime.protocol.calls import Request
 from autograder.runtime.protocol.channel import BEGIN_CHECK, EXITED, REPLY, REQUEST, Channel, Frame
 from autograder.runtime.protocol.messages import Program
 from autograder.runtime.protocol.wire import Encoder
+from autograder.runtime.worker import hand_over
 from autograder.runtime.worker.forks import fork
 from autograder.runtime.worker.scratch import STACK_FILE
 from autograder.runtime.worker.server import Server
@@ -115,9 +116,14 @@ def _fork_checks(channel: Channel, module: ModuleType) -> None:
 
 def _serve(channel: Channel, module: ModuleType) -> Server:
     server = Server(module)
+    current = server
 
     def answer(request: Frame) -> Frame:
-        return server.exchange(request, lambda callback: channel.exchange(callback, answer))
+        nonlocal current
+        if current is server and request.startswith(hand_over.MARK):
+            current = hand_over.take_over(request, module)
+            return bytearray()
+        return current.exchange(request, lambda callback: channel.exchange(callback, answer))
 
     while (message := channel.receive())[0] == REQUEST:
         channel.send(REPLY, answer(message[1]))

@@ -39,7 +39,8 @@ def assert_curve(
         if not pattern and len(got) == len(want):
             measured, pattern = patterns.wrong_values(got, want)
             message += measured
-    raise Failure(message, got=losses, hint=hint, pattern=pattern, figure=partial(draw_curves, got[:10_000], want))
+    figure = partial(draw_curves, got[:10_000], want)
+    raise Failure(message, got=losses, hint=hint, pattern=pattern, figure=figure, expected=want)
 
 
 def assert_learns(

@@ -45,7 +45,7 @@ def assert_gradient(
     execution = current_or_blank()
     draws = np.random.RandomState(execution.seed % 2**32)
     point = {name: np.array(value, dtype=float) for name, value in inputs.items()}
-    claimed = gradient
+    claimed, numeric = gradient, None
     try:
         call = execution.last_call
         output = numbers(forward(*(value.copy() for value in point.values())), "The forward result")
@@ -74,7 +74,8 @@ def assert_gradient(
                 if not is_right:
                     _explain(name, gradients, numeric, slope, directions[0])
     except Mismatch as mismatch:
-        raise mismatch.failure(None if claimed is gradient and callable(gradient) else claimed, hint) from None
+        got = None if claimed is gradient and callable(gradient) else claimed
+        raise mismatch.failure(got, hint, expected=numeric) from None
 
 
 def _signed(draws: np.random.RandomState, shape: tuple[int, ...]) -> Array:

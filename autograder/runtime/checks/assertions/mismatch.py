@@ -8,7 +8,6 @@ import numpy as np
 
 from autograder.runtime.checks.assertions import patterns
 from autograder.runtime.checks.assertions.patterns import Array
-from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.failure import Failure
 from autograder.runtime.checks.proxy.handles import Handle
 
@@ -24,7 +23,7 @@ class Mismatch(Exception):
 def numbers(value: Any, name: str) -> Array:
     """`value` as an array of numbers."""
     if value is None:
-        raise Mismatch(f"{name} is None.", None if current_or_blank().last_call.is_read else patterns.MISSING_RETURN)
+        raise Mismatch(f"{name} is None.", patterns.missing_return(value))
     try:
         array = np.asarray(value)
     except (ValueError, TypeError, Failure):
@@ -46,13 +45,13 @@ def shaped_like(value: Any, expected: Array, name: str) -> Array:
 def expect_items(actual: Any, count: int, name: str) -> None:
     is_sequence = isinstance(actual, (tuple, list)) or (isinstance(actual, np.ndarray) and actual.ndim > 0)
     if not is_sequence or len(actual) != count:
-        pattern = patterns.MISSING_RETURN if actual is None else None
+        pattern = patterns.missing_return(actual)
         raise Mismatch(f"{name} should be {count} values, but is {brief(actual)}.", pattern)
 
 
 def expect_keys(actual: Any, keys: Collection[Any], name: str) -> None:
     if not isinstance(actual, dict) or set(actual) != set(keys):
-        pattern = patterns.MISSING_RETURN if actual is None else None
+        pattern = patterns.missing_return(actual)
         raise Mismatch(f"{name} should be a dict with keys {list(keys)}, but is {brief(actual)}.", pattern)
 
 

@@ -17,6 +17,12 @@ CHANGED_ARGUMENT = (
 )
 
 
+def missing_return(value: Any) -> str | None:
+    """Only where the call itself gave None, rather than something that holds one."""
+    call = current_or_blank().last_call
+    return MISSING_RETURN if value is None and call.result is None and not call.is_read else None
+
+
 def alike(actual: Any, expected: Any) -> bool:
     scale = np.abs(expected).max(initial=0)
     return np.shape(actual) == np.shape(expected) and np.allclose(actual, expected, rtol=1e-4, atol=1e-6 * scale)
@@ -27,7 +33,7 @@ def misshapen(actual: Array, expected: Array) -> str | None:
         return "The values are right, but transposed." if alike(actual.T, expected) else "Its two axes are swapped."
     if actual.size == expected.size and alike(actual.ravel(), expected.ravel()):
         if actual.ndim > expected.ndim:
-            return "The values are right, but there is an extra axis. Look for a `keepdims`, a `reshape` or a `None`."
+            return "The values are right, but there is an extra axis."
         return "The values are right, and only the shape differs."
     for axis in range(actual.ndim) if actual.ndim == expected.ndim + 1 else ():
         for reduce, word in ((np.sum, "summed"), (np.mean, "averaged")):
@@ -70,7 +76,7 @@ def _wrong_form(actual: Array, expected: Array) -> str | None:
             return f"Your {wrong} sum to 1, and it is the {right} that should. Check the axis."
     if actual.ndim == 2 and len(actual) > 1 and np.allclose(expected.sum(1), 1) and np.isclose(actual.sum(), 1):
         return "The whole array sums to 1, and it is each row that should. Check the axis."
-    if np.allclose(actual, expected, rtol=1e-4, atol=1e-6):
+    if alike(actual, expected):
         return (
             "The values are close, but less precise than float64 allows, as with an added epsilon, rounding or float32."
         )
@@ -88,18 +94,19 @@ def _constant_factor(actual: Array, expected: Array) -> tuple[str, str | None]:
     sign = " and has the wrong sign" if factor < 0 else ""
     said = f" {'Every value' if actual.size > 1 else 'It'} is {size:.4g} times too {way}{sign}"
     shapes = _argument_shapes()
-    if size > 1.5 and abs(size - round(size)) < 1e-4 * size and any(round(size) in shape for shape in shapes):
+    is_telling = np.unique(expected).size > 2  # any two numbers differ by a factor
+    is_length = abs(size - round(size)) < 1e-4 * size and any(round(size) in shape for shape in shapes)
+    if is_length and size > (1.5 if is_telling else 2.5):
         rows = statistics.mode(shape[0] for shape in shapes)
         what = "the batch size (the number of rows)" if round(size) == rows else "the length of an input's axis"
         return f"{said}, which is {what}.", "Is there a sum where a mean belongs, or a division too many or too few?"
-    if np.unique(expected).size > 2:  # any two numbers differ by a factor
-        return f"{said}.", "Look for a missing or extra constant factor."
-    return "", None
+    # A factor alone suggests no cause: a gradient that is overwritten instead of added up gives one too.
+    return f"{said}." if is_telling else "", None
 
 
 def wrong_curve(actual: Array, expected: Array | None = None) -> str | None:
     if not np.isfinite(actual).all() or (len(actual) > 1 and abs(actual[-1]) > 100 * abs(actual[0]) > 0):
-        return "The loss diverges. Check the sign and the size of each step."
+        return "The loss diverges."
     if len(actual) < 2:
         return None
     if expected is not None and (shared := min(len(actual) - 1, len(expected))) > 1:
@@ -112,7 +119,7 @@ def wrong_curve(actual: Array, expected: Array | None = None) -> str | None:
     if np.allclose(actual, actual[0], rtol=1e-9):
         return "The loss is flat, so the parameters that it is measured on never change."
     if (np.diff(actual) > 0).all():
-        return "The loss rises in every epoch. Check the direction of each step, and then its size."
+        return "The loss rises in every epoch."
     return None
 
 

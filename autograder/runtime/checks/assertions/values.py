@@ -39,7 +39,7 @@ def assert_close(
     try:
         _compare(actual, expected, name or result_name(), rtol, atol)
     except Mismatch as mismatch:
-        raise mismatch.failure(actual, hint) from None
+        raise mismatch.failure(actual, hint, expected=expected) from None
 
 
 def assert_unchanged(
@@ -53,7 +53,8 @@ def assert_unchanged(
         if index not in allow:
             which = f"its {_ORDINALS[index]} argument" if index < len(_ORDINALS) else f"argument {index + 1}"
             message = f"{call.name} changed {which}, which belongs to its caller."
-            raise Failure(message, got=f"changed argument {index}", hint=hint or patterns.CHANGED_ARGUMENT)
+            hint = hint or patterns.CHANGED_ARGUMENT
+            raise Failure(message, got=f"changed argument {index}", hint=hint, changed_argument=index)
     return result
 
 
@@ -63,7 +64,7 @@ def unpack(result: Any, *names: str) -> Any:
     if not isinstance(result, (tuple, list)) or len(result) != len(names):
         message = f"{result_name()} should be {len(names)} values ({', '.join(names)}), but is {brief(result)}."
         shape = f"{len(result)} values" if isinstance(result, (tuple, list)) else type(result).__name__
-        raise Failure(message, got=shape, pattern=patterns.MISSING_RETURN if result is None else None)
+        raise Failure(message, got=shape, pattern=patterns.missing_return(result))
     return result
 
 
@@ -81,7 +82,7 @@ def _compare(actual: Any, expected: Any, name: str, rtol: float, atol: float) ->
         expect_items(actual, len(expected), name)
         try:
             for index, item in enumerate(expected):
-                _compare(actual[index], item, f"{name}[{index}]", rtol, atol)
+                _compare(actual[index], item, _item_name(name, index, expected), rtol, atol)
         except Mismatch as mismatch:
             if len(expected) <= 4 and any(_agree(o, expected, rtol, atol) for o in itertools.permutations(actual)):
                 mismatch.pattern = patterns.OUTPUT_ORDER
@@ -91,6 +92,14 @@ def _compare(actual: Any, expected: Any, name: str, rtol: float, atol: float) ->
             raise Mismatch(f"{name} is {brief(actual)}; expected {brief(expected)}.")
     else:
         _compare_arrays(actual, expected, name, rtol, atol)
+
+
+def _item_name(name: str, index: int, expected: Any) -> str:
+    if fields := getattr(expected, "_fields", None):
+        return str(fields[index])
+    if isinstance(expected, tuple) and name.startswith("The result of ") and index < len(_ORDINALS):
+        return f"The {_ORDINALS[index]} value returned by {name.removeprefix('The result of ')}"
+    return f"{name}[{index}]"
 
 
 def _is_table(items: Any) -> bool:

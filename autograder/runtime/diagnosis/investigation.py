@@ -1,0 +1,186 @@
+"""Goes through the failing questions in order, and gives each failure the line that it comes from.
+
+A repair that is found stays in place, so that the faults behind it show one after another, each with its own message.
+"""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from autograder.runtime.checks.failure import Failure
+from autograder.runtime.diagnosis import arrays, orders
+from autograder.runtime.diagnosis.known_mistakes import recognise
+from autograder.runtime.diagnosis.repairs import LIGHT_LINES, Repair, find_repair
+from autograder.runtime.diagnosis.session import Session, Trial
+from autograder.runtime.diagnosis.telling import WRONG_CALL, told
+from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.result import CheckResult, FaultyLine
+from autograder.runtime.model.status import Status
+from autograder.runtime.text import listing
+
+_HEAVY_LINES = 60_000  # for a check that fails by itself, which gets one look however much it trains
+_SEARCH_STEPS = 450_000  # for one fault
+_RESERVE_STEPS = 60_000  # of the budget, for confirming what the search found
+_MOST_FAULTS = 3  # in one question
+_EXPLAINABLE = (Status.WRONG, Status.RAISED, Status.TIMEOUT, Status.MEMORY)
+
+Entries = dict[str, CheckResult]  # by the check's id
+Locate = Callable[[orders.Spot], FaultyLine | None]
+
+
+def is_open(entry: CheckResult) -> bool:
+    """Whether it is a failure that may be looked into, and has no line yet."""
+    check = entry.check
+    return check.is_public and check.hide_errors is None and entry.status in _EXPLAINABLE and not entry.where
+
+
+class Investigation:
+    """Changes `entries` as it learns. With `corrected` questions in the lab, it takes nothing from there but lines."""
+
+    def __init__(
+        self, session: Session, bundle: Bundle, entries: Entries, locate: Locate, budget: int, corrected: list[str]
+    ) -> None:
+        self.unresolved: list[str] = []  # questions that still fail with the repairs in place
+        self._session, self._bundle, self._entries, self._locate = session, bundle, entries, locate
+        self._budget, self._corrected = budget, corrected
+        self._repairs: list[tuple[str, str, FaultyLine]] = []  # the question, the definition and the line of each
+
+    def look_into(self, question: str) -> None:
+        tried: set[str] = set()  # cases whose failure has been examined
+        for _ in range(_MOST_FAULTS + 1):
+            if self._session.steps > self._budget or not any(map(self._is_due, self._of(question))):
+                break
+            trials = self._survey(question)
+            subjects = [trial for trial in trials.values() if self._is_subject(trial) and trial.case not in tried]
+            if not subjects:
+                break
+            subject = min(subjects, key=_difficulty)
+            if not self._examine(subject, trials):
+                shared = set(subject.usage.definitions)
+                tried |= {trial.case for trial in subjects if shared <= set(trial.usage.definitions)}
+        mended = [where for _, _, where in self._repairs]
+        if any(e.check.is_public and not e.passed and e.where not in mended for e in self._of(question)):
+            self.unresolved.append(question)
+
+    def _of(self, question: str) -> list[CheckResult]:
+        return [entry for entry in self._entries.values() if entry.check.question == question]
+
+    def _is_due(self, entry: CheckResult) -> bool:
+        """Behind an earlier fault that is still there, nothing can be told apart."""
+        earlier = {*entry.waits_for, *entry.carried}.difference(self._corrected)
+        mended = {question for question, _, _ in self._repairs}.difference(self.unresolved)
+        return is_open(entry) and earlier <= mended
+
+    def _is_subject(self, trial: Trial) -> bool:
+        entry = self._entries[trial.check.id]
+        is_endless = entry.status is Status.TIMEOUT and not entry.waits_for and not trial.usage.finished
+        return self._is_due(entry) and (is_endless or (trial.failed and trial.outcome.status in _EXPLAINABLE))
+
+    def _survey(self, question: str) -> dict[str, Trial]:
+        """Run the question's public checks with the repairs so far, and note what those have changed."""
+        trials: dict[str, Trial] = {}
+        for entry in self._of(question):
+            check = entry.check
+            if check.is_public:
+                is_own = self._is_due(entry) and not entry.waits_for and entry.status is not Status.TIMEOUT
+                lines = _HEAVY_LINES if is_own and not self._repairs else LIGHT_LINES
+                trials |= {case: self._session.trial(check, case, lines) for case in check.cases}
+        for entry in self._of(question):
+            if self._repairs and self._is_due(entry):
+                self._reconsider(entry, trials)
+        return trials
+
+    def _reconsider(self, entry: CheckResult, trials: dict[str, Trial]) -> None:
+        own = [trials[case] for case in entry.check.cases]
+        ran = {name for trial in own for name in trial.usage.definitions}
+        reached = [(question, where) for question, definition, where in self._repairs if definition in ran]
+        if not reached or not all(trial.usage.finished for trial in own):
+            return
+        if all(trial.outcome.passed for trial in own):
+            question, where = reached[-1]
+            # What was guessed about another question's code is false, since that code is right.
+            entry = entry if question == entry.check.question else replace(entry, hint="", mistake=None)
+            entry = replace(entry, where=where)
+        elif not self._corrected:
+            failures = {case: trial.outcome.fingerprint for case, trial in trials.items() if trial.failed}
+            named = recognise(failures, self._bundle.public.mistakes)
+            outcomes = {trial.case: trial.outcome for trial in own}
+            retold = told(replace(entry, waits_for=[]), outcomes, named, self._bundle)
+            if retold.message != entry.message:
+                lines = listing(list(dict.fromkeys(str(where.location) for _, where in reached)))
+                retold = replace(retold, message=f"Once the fault in {lines} is mended: {retold.message}", figures=[])
+            entry = retold
+        self._entries[entry.check.id] = entry
+
+    def _examine(self, subject: Trial, trials: dict[str, Trial]) -> bool:
+        """Locate the subject's fault, and say whether it was repaired too."""
+        session, question = self._session, subject.check.question
+        if not subject.usage.definitions:
+            self._mark(self._signature(subject), [subject])
+            return False
+        lines = 2 * subject.usage.lines + 100 if subject.usage.finished else LIGHT_LINES
+        watched = session.trial(subject.check, subject.case, lines, watch=subject.usage.definitions)
+        if watched.outcome.passed:
+            return False
+        clues = session.order(self._failure(watched, trials), list[orders.Spot])
+        until_step = min(session.steps + _SEARCH_STEPS, self._budget - _RESERVE_STEPS)
+        others = (entry for entry in self._entries.values() if entry.check.question != question)
+        passing = [entry.check for entry in others if entry.check.is_public and entry.passed and not entry.carried]
+        repair = find_repair(session, subject, trials, passing, until_step)
+        if repair and (where := self._keep(repair, clues)):
+            self._repairs.append((question, repair.candidate.definition, where))
+            return True
+        for clue in clues[:1]:
+            line = clue.filename, clue.line
+            alike = [trial for trial in trials.values() if self._is_subject(trial) and line in trial.usage.visited]
+            self._mark(clue, [subject, *alike])
+        return False
+
+    def _keep(self, repair: Repair, clues: list[orders.Spot]) -> FaultyLine | None:
+        spot = repair.candidate.spot
+        sentences = [spot.sentence, self._session.order(orders.Keep(repair.candidate.number), str)]
+        for clue in [clue for clue in clues if clue.is_observation and clue.filename == spot.filename][:1]:
+            if clue.line != spot.line:
+                sentences.append(f"It shows in line {clue.line}: {clue.sentence[:1].lower()}{clue.sentence[1:]}")
+        rivals = sorted({rival.spot.line for rival in repair.rivals if rival.spot.filename == spot.filename})
+        if rivals and not spot.is_observation:
+            sentences.append(f"A change to line {' or '.join(map(str, rivals[:3]))} could make up for it instead.")
+        return self._locate(replace(spot, sentence=" ".join(filter(None, sentences))))
+
+    def _mark(self, spot: orders.Spot | None, trials: list[Trial]) -> None:
+        for check in {trial.check.id for trial in trials} if spot else ():
+            self._entries[check] = replace(self._entries[check], where=spot and self._locate(spot))
+
+    def _signature(self, subject: Trial) -> orders.Spot | None:
+        """Where a call failed before any line of it ran."""
+        wrong_call = WRONG_CALL.search(subject.outcome.message)
+        for summary in self._session.inventory.definitions:
+            if wrong_call and summary.name == wrong_call[1]:
+                return orders.Spot(summary.filename, summary.line, "These parameters do not fit the check's call.")
+        return None
+
+    def _failure(self, watched: Trial, trials: dict[str, Trial]) -> orders.Examine:
+        question, outcome = watched.check.question, watched.outcome
+        questions = self._bundle.config.questions
+        trusted = [name for other in questions if other != question for name in questions[other].defines]
+        failure = outcome.error if isinstance(outcome.error, Failure) else Failure("", got=0)
+        return orders.Examine(
+            trusted=[
+                *trusted,
+                *(name for name in self._bundle.public.given if name not in questions[question].defines),
+            ],
+            passing={line for trial in trials.values() if trial.outcome.passed for line in trial.usage.visited},
+            got=arrays.pack(failure.got),
+            expected=arrays.pack(failure.expected),
+            raised=outcome.status in (Status.RAISED, Status.MEMORY),
+            got_none="None" in outcome.message,
+            is_about_shapes=any(word in outcome.message for word in ("shape", "dimension", "axis", "size", "indices")),
+            changed_argument=failure.changed_argument,
+        )
+
+
+def _difficulty(trial: Trial) -> tuple[bool, bool, int, int]:
+    """The easiest failure runs little code, and says what was expected of it."""
+    error = trial.outcome.error
+    is_vague = trial.outcome.status is Status.WRONG and getattr(error, "expected", None) is None
+    return trial.usage.lines > LIGHT_LINES, is_vague, len(trial.usage.definitions), trial.usage.lines // 100

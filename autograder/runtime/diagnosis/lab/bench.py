@@ -1,0 +1,78 @@
+"""Runs the student's code, as it is or edited, always from the same start, and counts the steps that it takes."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from types import CodeType, ModuleType
+
+import numpy as np
+
+from autograder.runtime.diagnosis.lab.definitions import Definition
+from autograder.runtime.diagnosis.lab.edit import NUMPY, TORCH, Edit
+from autograder.runtime.diagnosis.lab.state import kept_state
+from autograder.runtime.diagnosis.lab.tracer import Observer, Tracer
+from autograder.runtime.loading.environment import fix_randomness
+from autograder.runtime.protocol.channel import Answer, Frame
+from autograder.runtime.worker.server import Server
+
+# The price of each kind of work, in steps. One step is about what a line of numpy on small arrays takes.
+_REQUEST_STEPS = 20
+_COMPILE_STEPS = 40  # and one for each node
+_BYTES_PER_STEP = 100_000  # a line is dearer by one step for each such part of the largest request
+
+
+class Bench:
+    def __init__(self, module: ModuleType, definitions: list[Definition]) -> None:
+        self.steps = 0
+        self.tracer = Tracer()
+        self.state = kept_state(definitions)
+        self._module = module
+        self._server = Server(module)
+        self._installed: list[Definition] = []
+        self._line_steps = 1
+        self._counted = 0
+        for definition in definitions:
+            definition.function.__globals__.update({NUMPY: np, TORCH: sys.modules.get("torch")})
+
+    def compile(self, edit: Edit) -> CodeType | None:
+        self.steps += _COMPILE_STEPS + len(edit.definition.places)
+        return edit.definition.edited(edit.changes)
+
+    def install(self, codes: dict[Definition, CodeType]) -> None:
+        """Run these in place of their definitions, and the others as they are."""
+        for definition in self._installed:
+            definition.function.__code__ = definition.code
+        for definition, code in codes.items():
+            definition.function.__code__ = code
+        self._installed = list(codes)
+
+    def start(
+        self, most_lines: int, is_edited: bool, observer: Observer | None = None, keep_state: bool = False
+    ) -> None:
+        if not keep_state:
+            self.restore_state()
+        fix_randomness(0)
+        self._server, self._line_steps, self._counted = Server(self._module), 1, 0
+        self.tracer.reset(most_lines, is_edited, observer)
+
+    def restore_state(self) -> None:
+        for kept in self.state:
+            kept.restore()
+
+    def serve(self, request: Frame, ask: Answer) -> Frame:
+        self._line_steps = max(self._line_steps, 1 + len(request) // _BYTES_PER_STEP)
+        with self.running():
+            return self._server.exchange(request, ask)
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        try:
+            with self.tracer.tracing():
+                yield
+        finally:
+            self.steps += _REQUEST_STEPS + (self.tracer.lines - self._counted) * self._line_steps
+            self._counted = self.tracer.lines
+
+    @property
+    def last_error(self) -> BaseException | None:
+        return self._server.last_error

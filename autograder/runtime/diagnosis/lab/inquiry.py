@@ -1,0 +1,144 @@
+"""The lab's work on one failing case: its clues, and the search for edits that mend it."""
+
+import ast
+import contextlib
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any
+
+from autograder.runtime.diagnosis.lab.bench import Bench
+from autograder.runtime.diagnosis.lab.clues import Clues
+from autograder.runtime.diagnosis.lab.definitions import Definition
+from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, Context, Edit
+from autograder.runtime.diagnosis.lab.edits import edits_of
+from autograder.runtime.diagnosis.lab.narrowing import smallest_failure
+from autograder.runtime.diagnosis.lab.replay import Exchange, Screen, play
+from autograder.runtime.diagnosis.lab.tracer import OutOfSteps
+from autograder.runtime.diagnosis.lab.watch import Line, Watch
+from autograder.runtime.diagnosis.orders import Examine, Search, Spot
+from autograder.runtime.loading.printing import Printed
+
+_LEAST_LINES = 1000  # that an edit may run; otherwise a few times what the failing run took
+_EDIT_STEPS = 4  # to think of one
+
+
+@dataclass
+class Trial:
+    """What is noted of one run of one case."""
+
+    watch: Watch | None = None
+    exchanges: list[Exchange] = field(default_factory=list)
+    visited: dict[Line, None] = field(default_factory=dict)  # in order
+    traceback: list[Line] = field(default_factory=list)  # of the last exception or stop, innermost first
+    finished: bool = True
+
+
+class Inquiry:
+    def __init__(self, bench: Bench, trial: Trial, failure: Examine, ran: list[Definition], own: list[Definition]):
+        assert trial.watch
+        self._bench, self._trial, self._watch, self._own = bench, trial, trial.watch, own
+        ran = [definition for definition in ran if definition.tree]
+        trusted = [definition for definition in ran if _is_among(definition.name, failure.trusted)]
+        suspects = [definition for definition in ran if definition not in trusted]
+        # A definition that passes its own checks is searched last, and only a repair can incriminate it.
+        self._groups = [(suspects, 0, REWRITE), (trusted, REWRITE + 1, OMISSION)]
+        self._queue: deque[Edit] = deque()
+        self._batches = self._each_batch()
+        self._screen = Screen(trial.exchanges, failure)
+        lines = sum(exchange.lines for exchange in self._screen.exchanges) if trial.finished else 0
+        self._most_lines = max(_LEAST_LINES, 4 * lines)
+        self.clues = Clues(
+            failure,
+            trial.watch,
+            suspects,
+            set(trial.visited),
+            trial.traceback,
+            not trial.finished,
+            bool(trial.watch.state_writes) and trial.finished and self._depends_on_earlier_calls(),
+        ).all()
+        if trial.finished:
+            self._shorten()
+
+    def _replies(self, exchanges: list[Exchange], keep_state: bool = False) -> list[bytes]:
+        self._bench.install({})
+        self._bench.start(self._most_lines, is_edited=False, keep_state=keep_state)
+        return [bytes(reply) for reply in play(exchanges, self._bench.serve)]
+
+    def _depends_on_earlier_calls(self) -> bool:
+        return self._replies(self._trial.exchanges) != self._replies(self._trial.exchanges, keep_state=True)
+
+    def _shorten(self) -> None:
+        """Leave out the earlier calls, if the last one fails alike without them."""
+        *earlier, last = self._screen.exchanges
+        short = [*(exchange for exchange in earlier if not exchange.lines), last]
+        if last.lines and len(short) <= len(earlier) and self._replies(short)[-1] == last.reply:
+            self._screen.exchanges = short
+
+    def next_edit(self, limits: Search) -> tuple[Edit, CodeType] | None:
+        """The next edit that gets through the screen."""
+        while self._bench.steps < limits.until_step:
+            if not self._queue:
+                if (batch := next(self._batches, None)) is None:
+                    return None
+                self._queue.extend(batch)
+            elif self._queue[0].rank > limits.worst_rank:
+                return None
+            elif (code := self._bench.compile(edit := self._queue.popleft())) and self._gets_through(edit, code):
+                return edit, code
+        return None
+
+    def _each_batch(self) -> Iterator[list[Edit]]:
+        for definitions, handicap, worst_rank in self._groups:
+            contexts = [Context(each, self._watch, set(self._trial.visited), self._own) for each in definitions]
+            edits = [edit for context in contexts for edit in edits_of(context)]
+            self._bench.steps += _EDIT_STEPS * len(edits)
+            ranked = [Edit(e.rank + handicap, e.definition, e.node, e.changes) for e in edits if e.rank <= worst_rank]
+            yield sorted(ranked, key=lambda edit: (edit.rank, edit.node.lineno))
+
+    def _gets_through(self, edit: Edit, code: CodeType) -> bool:
+        self._bench.install({edit.definition: code})
+        self._bench.start(self._most_lines, is_edited=True)
+        with self._bench.tracer.safety_net():
+            return self._screen.passes(self._bench.serve)
+
+    def spot_of(self, edit: Edit) -> Spot:
+        """The edit's line, with what the run showed there. It never says what the edit was."""
+        definition, node = edit.definition, edit.node
+        statement = definition.statement_of(node)
+        for clue in self.clues:
+            if (clue.filename, clue.line) == (definition.filename, node.lineno) and clue.is_observation:
+                return clue
+        while isinstance(node, (ast.Name, ast.Constant, ast.keyword, ast.Slice, ast.UnaryOp)):
+            node = definition.parent(node)  # or the sentence would be as good as the repair
+        if node is statement or node is getattr(statement, "value", None) or node.lineno != edit.node.lineno:
+            return definition.spot(edit.node, "One small change to this line makes the check pass.")
+        sample = self._watch.samples.get(node)
+        shape = f", which has shape {sample.shape} here," if sample and sample.kind == "array" else ""
+        return definition.spot(node, f"One small change to {definition.quote(node)}{shape} makes the check pass.")
+
+    def narrowed(self, edit: Edit, code: CodeType) -> str:
+        """What the smallest failing case is, if that says something."""
+        count = self._screen.exchanges[-1].calls
+        if not count:
+            return ""
+        call = self._watch.calls[count - 1]
+        called = next((each for each in self._own if each.name == call.code.co_name), None)
+
+        def attempt(arguments: dict[str, Any], is_repaired: bool) -> Any:
+            assert called
+            self._bench.install({edit.definition: code} if is_repaired else {})
+            self._bench.start(self._most_lines, is_edited=True)
+            try:
+                with self._bench.running(), contextlib.redirect_stdout(Printed()):
+                    return called.function(**arguments)
+            except (Exception, OutOfSteps) as error:
+                return error
+
+        return smallest_failure(call, attempt) if called else ""
+
+
+def _is_among(name: str, definitions: list[str]) -> bool:
+    """`definitions` may name a whole class, and may start with the name of a file."""
+    return any(f".{other}".endswith((f".{name}", f".{name.partition('.')[0]}")) for other in definitions)

@@ -1,0 +1,115 @@
+"""Edits that put something around an expression: a transpose, a copy, a function, a factor, a term."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.runtime.diagnosis.lab.edit import LIBRARIES, NUMPY, OMISSION, REWRITE, SLIP, TERM, Context, source
+from autograder.runtime.diagnosis.lab.samples import Sample
+from autograder.runtime.diagnosis.lab.slips import Options
+
+# In these, E is the expression, and L its library.
+_OF_ANY_NUMBER = ("-E", "1 - E", "E + 1", "E - 1", "E * 2", "E / 2", "E ** 2", "E ** 0.5", "1 / E")
+_OF_REALS = ("abs(E)", "L.exp(E)", "L.log(E)", "L.sign(E)", "L.clip(E, -1, 1)", "L.clip(E, None, 0)")
+_OF_FLOATS = ("L.rad2deg(E)", "E / L.log(2)", "float(E)", "int(E)")
+_OF_ARRAYS = ("E.sum()", "E.mean()", "E.max()", "E / len(E)", "E[:, None]", "E[None]", "L.linalg.norm(E)")
+_OF_MATRICES = ("E.T", "E.ravel()", "E.sum(0)", "E.sum(1)", "E.mean(0)", "E.mean(1)", "E[:, 0]", "E[:, 1:]")
+_OF_ROWS = ("E[::-1]", "E[1:]", "E[:-1]", "E[0]", "E[1]", "E[-1]")
+_OF_WHOLE_ARRAYS = ("2 * E - 1", "~E")
+
+
+def omissions(node: Any, context: Context) -> Options:
+    own, text = context.sample(node), source(node)
+    if own is None or isinstance(node, ast.Constant):
+        return
+    parent = context.definition.parent(node)
+    is_outermost = isinstance(parent, (ast.stmt, ast.Lambda, ast.Tuple, ast.Dict))
+    for rank, template in _templates(own, is_outermost, parent):
+        yield rank, template.replace("L.", f"{LIBRARIES[own.library]}.").replace("E", text)
+    scope = context.scope(node)
+    if own.has_operators:
+        yield from ((TERM, f"{function}({text})") for function in context.functions(1))
+        for term in _terms(own, scope):
+            yield from ((TERM, f"{text} {operator} {term}") for operator in "*/+-")
+    elif own.kind in ("sequence", "none"):
+        yield from ((TERM, f"{function}({text})") for function in context.functions(1))
+    for name, other in scope.items():
+        if own.kind in ("array", "sequence") and other.is_whole and "." not in name:
+            yield TERM, f"{text}[{name}]"
+            if len(own.shape) > 1:
+                yield TERM, f"{text}[:, {name}]"
+        if own.kind == "array" and is_outermost:
+            yield from _products(text, own, name, other)
+        if own.has_operators and is_outermost and other.kind in ("array", "sequence"):
+            argument = f"{name}.shape" if other.kind == "array" else name
+            yield from ((REWRITE, f"{function}({text}, {argument})") for function in context.functions(2))
+
+
+def _templates(own: Sample, is_outermost: bool, parent: ast.AST) -> Options:
+    is_array = own.kind == "array"
+    if is_array and own.library == "numpy":
+        yield (SLIP if is_outermost else OMISSION), "E.copy()"
+        if is_outermost:
+            yield from ((OMISSION, f"E.astype({dtype})") for dtype in ("int", "float"))
+    elif own.library == "torch":
+        yield from ((OMISSION, template) for template in ("E.clone()", "E.detach()", "E.item()"))
+    if own.kind == "int":
+        yield from ((OMISSION, template) for template in ("E + 1", "E - 1", "-E", "E * 2", "E ** 2", "E ** 0.5"))
+    elif own.has_operators:
+        yield from ((OMISSION, template) for template in _OF_ANY_NUMBER)
+    if own.kind in ("array", "float"):
+        yield from ((OMISSION, template) for template in _OF_REALS)
+    if own.kind == "float":
+        yield from ((OMISSION, template) for template in _OF_FLOATS)
+    if is_array:
+        yield from ((OMISSION, template) for template in _OF_ARRAYS + _OF_WHOLE_ARRAYS * own.is_whole)
+    if len(own.shape) > 1:
+        yield from ((OMISSION, template) for template in _OF_MATRICES)
+        yield OMISSION, "E - L.amax(E, axis=-1, keepdims=True)"
+    if own.kind in ("array", "sequence"):
+        yield from ((OMISSION, template) for template in _OF_ROWS)
+    if own.kind == "sequence":
+        yield from ((OMISSION, template) for template in ("list(E)", "len(E)", "sum(E)", f"{NUMPY}.array(E)"))
+    if own.kind == "mapping":
+        yield from ((OMISSION, template) for template in ("E.copy()", "E.items()", "E.values()"))
+    if own.kind == "function":
+        yield SLIP, "E()"
+    if own.kind == "object":
+        yield from ((OMISSION, template) for template in ("E.data", "list(E)", "type(E)()"))
+        if own.has_operators:
+            yield from ((OMISSION, f"E.{method}()") for method in ("sum", "mean", "exp", "log", "sigmoid"))
+    if isinstance(parent, (ast.Return, ast.Lambda)):
+        yield SLIP, "(E,)"
+    if isinstance(parent, (ast.If, ast.While, ast.IfExp)):
+        yield from ((OMISSION, template) for template in ("not E", "E is not None", "E is None", "True"))
+
+
+def _terms(own: Sample, scope: dict[str, Sample]) -> Iterator[str]:
+    """What could be added to a value, or multiply it."""
+    lengths = set()
+    for name, other in scope.items():
+        is_possible = other.kind == "int" if own.kind == "int" else (other.kind != "object" or own.kind == "object")
+        if other.has_operators and is_possible and _broadcasts(own.shape, other.shape):
+            yield name
+        if other.shape and other.shape[0] not in lengths and own.kind != "int":
+            lengths.add(other.shape[0])
+            yield f"len({name})"
+
+
+def _products(text: str, own: Sample, name: str, other: Sample) -> Options:
+    if other.kind == "array" and own.shape[-1] == other.shape[0]:
+        yield REWRITE, f"{text} @ {name}"
+    if other.kind == "array" and other.shape[-1] == own.shape[0]:
+        yield REWRITE, f"{name} @ {text}"
+    if other.kind == "array" and not other.is_whole and _broadcasts(own.shape, other.shape):
+        yield REWRITE, f"{text} * (1 - {name})"
+
+
+def _broadcasts(a: tuple[int, ...], b: tuple[int, ...]) -> bool:
+    try:
+        np.broadcast_shapes(a, b)
+    except ValueError:
+        return False
+    return True

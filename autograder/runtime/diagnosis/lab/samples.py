@@ -1,0 +1,49 @@
+"""What kind of value an expression had, which decides the edits that could make sense of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.runtime.diagnosis.arrays import as_array, library_of
+
+
+@dataclass(frozen=True)
+class Sample:
+    kind: str  # "array", "int", "float", "sequence", "mapping", "text", "none", "function" or "object"
+    shape: tuple[int, ...] = ()
+    library: str = "numpy"
+    is_whole: bool = False  # integers or booleans
+    has_operators: bool = False
+
+    @property
+    def family(self) -> str:
+        """Values of one family get mistaken for each other."""
+        return "number" if self.has_operators else self.kind
+
+
+def sample_of(value: Any) -> Sample:
+    if (array := as_array(value)) is not None:
+        is_whole = array.dtype.kind != "f"
+        kind = "array" if array.ndim else "int" if is_whole else "float"
+        return Sample(kind, array.shape, "torch" if library_of(value) == "torch" else "numpy", is_whole, True)
+    if isinstance(value, (list, tuple, range)):
+        return Sample("sequence", (len(value),))
+    for kind, types in (("mapping", (dict, set)), ("text", str), ("none", type(None))):
+        if isinstance(value, types):
+            return Sample(kind)
+    if callable(value) and not hasattr(type(value), "forward"):
+        return Sample("function")
+    return Sample("object", has_operators=hasattr(type(value), "__add__"))
+
+
+def samples_in_scope(variables: dict[str, Any]) -> dict[str, Sample]:
+    """By the source that gives them: the variables, and the attributes of those that are objects."""
+    samples = {}
+    for name, value in variables.items():
+        if name.isidentifier() and not name.startswith("__"):
+            samples[name] = sample_of(value)
+            if samples[name].kind == "object":
+                for attribute, held in getattr(value, "__dict__", {}).items():
+                    is_torchs = attribute.startswith("_") and hasattr(value, "_modules")
+                    if not is_torchs:
+                        samples[f"{name}.{attribute}"] = sample_of(held)
+    return samples

@@ -1,0 +1,88 @@
+"""Counts the lines of student code that run, so that the budget is the same on every machine."""
+
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any, NoReturn
+
+from autograder.runtime.loading.tracebacks import STUDENT_MARK
+
+Observer = Callable[[FrameType, str], None]
+
+_CPU_SECONDS = 0.5  # for an edit whose one line never ends, such as a power of a power
+_WRITING = os.O_WRONLY | os.O_RDWR
+_CHANGES_FILES = ("os.remove", "os.rename", "os.rmdir", "os.truncate", "os.system", "subprocess.Popen")
+
+
+class OutOfSteps(BaseException):
+    """Not an `Exception`, so that student code does not catch it."""
+
+
+class Tracer:
+    def __init__(self) -> None:
+        self.lines = 0
+        self.stopped_in: list[tuple[str, int]] | None = None  # the stack, innermost first, if it ran out of lines
+        self._most_lines = 0
+        self._observer: Observer | None = None
+        self._is_edited = False
+        self._guards_files = False
+
+    def reset(self, most_lines: int, is_edited: bool, observer: Observer | None = None) -> None:
+        self.lines, self.stopped_in = 0, None
+        self._most_lines, self._is_edited, self._observer = most_lines, is_edited, observer
+        if is_edited and not self._guards_files:
+            sys.addaudithook(self._refuse_writing)
+            self._guards_files = True
+
+    @contextlib.contextmanager
+    def tracing(self) -> Iterator[None]:
+        outer = sys.gettrace()
+        sys.settrace(self._on_call)
+        try:
+            yield
+        finally:
+            sys.settrace(outer)
+
+    @contextlib.contextmanager
+    def safety_net(self) -> Iterator[None]:
+        """Stops what counting lines cannot. Without such a timer, the worker's own time limit does."""
+        if not hasattr(signal, "setitimer"):
+            yield
+            return
+        signal.signal(signal.SIGPROF, self._time_is_up)
+        signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+    def _time_is_up(self, number: int, frame: FrameType | None) -> None:
+        if frame and STUDENT_MARK in frame.f_globals:
+            self._stop(frame)
+
+    def _on_call(self, frame: FrameType, event: str, _: Any) -> Any:
+        return self._on_event(frame, event, None) if STUDENT_MARK in frame.f_globals else None
+
+    def _on_event(self, frame: FrameType, event: str, _: Any) -> Any:
+        self.lines += 1
+        if self.lines > self._most_lines:
+            self._stop(frame)
+        if self._observer:
+            self._observer(frame, event)
+        return self._on_event
+
+    def _stop(self, frame: FrameType | None) -> NoReturn:
+        self.stopped_in = []
+        while frame:
+            self.stopped_in.append((frame.f_code.co_filename, frame.f_lineno))
+            frame = frame.f_back
+        raise OutOfSteps
+
+    def _refuse_writing(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """On a student's own machine nothing is confined, and an edit may turn a read into a write."""
+        is_write = event in _CHANGES_FILES or (event == "open" and arguments[2] & _WRITING)
+        if is_write and self._is_edited and sys.gettrace():
+            raise PermissionError("edited code may not change files")

@@ -1,0 +1,72 @@
+"""Searches for the likeliest small edit that mends a failing case, and confirms it on the other public checks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from autograder.runtime.diagnosis.orders import Candidate
+from autograder.runtime.diagnosis.session import Session, Trial
+from autograder.runtime.model.bundle import Check
+
+LIGHT_LINES = 6000  # a case that runs more lines than this trains something, and is too dear to repeat often
+
+_ANY_RANK = 99
+_MOST_CONFIRMATIONS = 3
+
+
+@dataclass
+class Repair:
+    candidate: Candidate
+    still_failing: int  # cases of the question
+    rivals: list[Candidate]  # as likely and as good, on other lines
+
+
+def find_repair(
+    session: Session, subject: Trial, question: Mapping[str, Trial], passing: list[Check], until_step: int
+) -> Repair | None:
+    """`question` holds the trials of the subject's question. A repair must keep all of `passing` passing."""
+    repairs: list[Repair] = []
+    worst_rank = _ANY_RANK
+    while candidate := session.search(worst_rank, until_step):
+        if any(not known.still_failing and _line(known.candidate) == _line(candidate) for known in repairs):
+            continue
+        still_failing = _try_on_question(session, candidate, subject, question)
+        if still_failing is not None:
+            repairs.append(Repair(candidate, still_failing, []))
+            # A repair of some of the failures may be an accident, so a little more is tried.
+            worst_rank = min(worst_rank, candidate.rank + bool(still_failing))
+    repairs.sort(key=_merit)
+    for repair in repairs[:_MOST_CONFIRMATIONS]:
+        if _breaks_nothing(session, repair.candidate, passing):
+            equals = (other.candidate for other in repairs if _merit(other) == _merit(repair))
+            repair.rivals = [other for other in equals if _line(other) != _line(repair.candidate)]
+            return repair
+    return None
+
+
+def _merit(repair: Repair) -> tuple[int, int]:
+    """Among equals the earliest line, which was found first, stays first: the later ones only make up for it."""
+    return repair.still_failing, repair.candidate.rank
+
+
+def _line(candidate: Candidate) -> tuple[str, int]:
+    return candidate.spot.filename, candidate.spot.line
+
+
+def _try_on_question(session: Session, edit: Candidate, subject: Trial, question: Mapping[str, Trial]) -> int | None:
+    """How many cases still fail. None if the subject does, or if one fails that did not."""
+    still_failing = 0
+    others = [trial for case, trial in question.items() if case != subject.case and trial.usage.finished]
+    for before in [subject, *others]:
+        if edit.definition not in before.usage.definitions:
+            continue
+        lines = 4 * before.usage.lines if before.usage.finished else 0
+        after = session.trial(before.check, before.case, max(LIGHT_LINES, lines), edit.number)
+        if not after.outcome.passed and (before is subject or before.outcome.passed):
+            return None
+        still_failing += not after.outcome.passed
+    return still_failing
+
+
+def _breaks_nothing(session: Session, edit: Candidate, passing: list[Check]) -> bool:
+    cases = ((check, case) for check in passing for case in check.cases)
+    return not any(session.trial(check, case, LIGHT_LINES, edit.number).failed for check, case in cases)

@@ -1,0 +1,92 @@
+"""The grader's end of a lab. Student code runs there, so nothing that comes back is trusted."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from autograder.runtime.checks.execution import Execution, Transport
+from autograder.runtime.checks.outcome import Outcome
+from autograder.runtime.diagnosis import orders
+from autograder.runtime.model.bundle import Check
+from autograder.runtime.protocol.channel import Answer, Frame
+from autograder.runtime.worker import hand_over
+from autograder.runtime.worker.client import Stopped
+
+Exchange = Callable[[Frame, Answer, float | None], Frame]  # a `Host`'s
+RunCase = Callable[[Check, str, Transport], tuple[Outcome, Execution]]
+Reply = TypeVar("Reply")
+
+_LAB = "definitions tracer state samples watch edit slips omissions statement_edits edits replay clues narrowing bench"
+_MODULES = ["orders", "arrays", *(f"lab.{name}" for name in (*_LAB.split(), "inquiry", "server"))]
+
+# What the grader's side of a trial costs, in the lab's steps.
+_CASE_STEPS = 300
+_REQUEST_STEPS = 50
+
+
+class Interrupted(Exception):
+    """The lab is gone, or makes no sense. What was found so far still holds."""
+
+
+@dataclass
+class Trial:
+    """One run of one case."""
+
+    check: Check
+    case: str
+    outcome: Outcome
+    usage: orders.Usage
+
+    @property
+    def failed(self) -> bool:
+        """A case that was cut short has neither passed nor failed."""
+        return self.usage.finished and not self.outcome.passed
+
+
+class Session:
+    def __init__(self, exchange: Exchange, run_case: RunCase, provided: list[str], deadline: float) -> None:
+        self._exchange, self._run_case, self._deadline = exchange, run_case, deadline
+        self._own_steps = self._lab_steps = 0
+        self._send(hand_over.code_frame([f"{__package__}.{name}" for name in _MODULES]))
+        self.inventory = self.order(orders.Open(provided), orders.Inventory)
+
+    @property
+    def steps(self) -> int:
+        return self._own_steps + self._lab_steps
+
+    def trial(
+        self, check: Check, case: str, most_lines: int, edit: int | None = None, watch: list[str] | None = None
+    ) -> Trial:
+        self.order(orders.Begin(most_lines, edit, watch or []), type(None))
+        outcome, execution = self._run_case(check, case, lambda request, answer, name: self._relay(request, answer))
+        if isinstance(execution.fatal, Stopped):
+            raise Interrupted
+        usage = self.order(orders.End(), orders.Usage)
+        self._own_steps += _CASE_STEPS + _REQUEST_STEPS * execution.requests
+        self._lab_steps = max(self._lab_steps, usage.steps)
+        return Trial(check, case, outcome, usage)
+
+    def search(self, worst_rank: int, until_step: int) -> orders.Candidate | None:
+        found = self.order(orders.Search(worst_rank, until_step - self._own_steps), orders.Found)
+        self._lab_steps = max(self._lab_steps, found.steps)
+        return found.candidate if self.steps < until_step else None
+
+    def order(self, order: orders.Order, reply_type: type[Reply]) -> Reply:
+        reply = self._send(bytearray(hand_over.MARK + msgspec.msgpack.encode(order)))
+        try:
+            return msgspec.msgpack.decode(reply, type=reply_type)
+        except (ValueError, msgspec.MsgspecError):
+            raise Interrupted from None
+
+    def _send(self, frame: Frame) -> Frame:
+        try:
+            return self._relay(frame, bytearray)
+        except Stopped:
+            raise Interrupted from None
+
+    def _relay(self, frame: Frame, answer: Any) -> Frame:
+        # Steps end every honest search long before this does.
+        return self._exchange(frame, answer, max(self._deadline - time.monotonic(), 1e-3))
