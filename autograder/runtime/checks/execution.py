@@ -10,6 +10,7 @@ from typing import Any
 from autograder.runtime.checks.failure import Draw, Unsupported
 from autograder.runtime.model.result import Margin
 from autograder.runtime.protocol.channel import Answer, Frame
+from autograder.runtime.protocol.messages import Raised
 
 # Sends a request and returns the reply. It is also told the name of what is being called.
 Transport = Callable[[Frame, Answer, str], Frame]
@@ -43,6 +44,8 @@ class Execution:
     largest_reply: int = 0
     names_used: set[str] = field(default_factory=set)
     used_operators: bool = False
+    tensor_dtypes: set[str] = field(default_factory=set)  # of the tensors that the check has passed in
+    unheeded: Raised | None = None  # the first attribute that the check set, and that the student's code never reads
     blocked: set[str] = field(default_factory=set)
     margins: list[Margin] = field(default_factory=list)
     figures: list[Draw] = field(default_factory=list)

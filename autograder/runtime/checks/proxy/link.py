@@ -18,7 +18,6 @@ from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.calls import Callback, CallbackReply, Reply, Request
 from autograder.runtime.protocol.channel import Frame
 from autograder.runtime.protocol.codecs import codec_of, is_array_like, libraries_of
-from autograder.runtime.protocol.messages import Raised
 from autograder.runtime.protocol.operations import ARITHMETIC
 from autograder.runtime.protocol.side import TENSOR_TAGS, Side
 from autograder.runtime.protocol.torch_modes import CheckModes
@@ -37,8 +36,6 @@ class Link(Side):
     def __init__(self, execution: Execution, transport: Transport, is_student: bool) -> None:
         super().__init__(is_check=True)
         self.module = Handle(self, 0, "module")
-        self.tensor_dtypes: set[str] = set()  # of those that the check has passed in
-        self.unheeded: Raised | None = None  # the first attribute that the check set in vain
         self._execution, self._transport, self._is_student = execution, transport, is_student
         self._handles = {0: self.module}
         self._functions: dict[str, CallableHandle] = {}  # saves a round trip on each call
@@ -115,7 +112,8 @@ class Link(Side):
         except Exception as error:
             raise Stopped(Status.CRASH, "sent the grader a reply that makes no sense") from error
         self._execution.blocked.update(printable(action, 50) for action in reply.blocked[:5])
-        self.unheeded = self.unheeded or reply.unheeded
+        if self._is_student:
+            self._execution.unheeded = self._execution.unheeded or reply.unheeded
         if reply.printed:
             sys.stdout.write(reply.printed.decode(errors="replace"))
         inner, self._callback_error = self._callback_error, None
@@ -213,7 +211,7 @@ class _Message:
                 raise Unsupported("the student's objects and the reference's cannot be passed to each other")
             return self._callback(value)
         if codec_of(value):
-            link.tensor_dtypes.add(str(value.dtype))
+            link._execution.tensor_dtypes.add(str(value.dtype))
             return link._tensors.export(value)
         if id(value) in link._write_back.fitted:
             return Instead(link._write_back.fitted[id(value)])
