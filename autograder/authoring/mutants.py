@@ -5,7 +5,8 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.course.solution import Solution
+from autograder.course.solution import Solution, SolutionFile
+from autograder.runtime.model.layout import qualified
 
 _OPERATORS: dict[type, type] = {ast.Add: ast.Sub, ast.Mult: ast.Div, ast.And: ast.Or}
 _OPERATORS |= {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Eq: ast.NotEq, ast.In: ast.NotIn}
@@ -19,12 +20,17 @@ _OPPOSITES |= {after: before for before, after in _OPPOSITES.items()}
 @dataclass(frozen=True)
 class Mutant:
     definition: str
+    file: str
     line: int
-    source: str
+    source: dict[str, str]  # of every file
     diff: str
 
 
 def mutants(solution: Solution) -> list[Mutant]:
+    return [mutant for module, file in solution.files.items() for mutant in _mutants_of(file, module, solution.texts)]
+
+
+def _mutants_of(solution: SolutionFile, module: str, texts: dict[str, str]) -> list[Mutant]:
     found: dict[str, Mutant] = {}
     lines = solution.text.encode().split(b"\n")  # columns count bytes
     for node in ast.walk(solution.tree):
@@ -44,7 +50,8 @@ def mutants(solution: Solution) -> list[Mutant]:
             diff = [f"- {line.strip()}" for line in solution.lines[node.lineno - 1 : last]]
             diff.append(f"+ {new.decode().strip()}")
             if source != solution.text:
-                found.setdefault(source, Mutant(owners[-1] if owners else "", node.lineno, source, "\n".join(diff)))
+                definition, changed = qualified(module, owners[-1]) if owners else "", texts | {solution.name: source}
+                found.setdefault(source, Mutant(definition, solution.name, node.lineno, changed, "\n".join(diff)))
     return sorted(found.values(), key=lambda mutant: mutant.line)
 
 

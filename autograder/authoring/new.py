@@ -35,5 +35,7 @@ def create(course: Path, name: str) -> list[Path]:
         files[ignored] = "dist/\n__pycache__/\n"
     for path, text in files.items():
         storage.write(path, text)
-    storage.write(assignment.stub_file, Solution(assignment).stub())
-    return sorted([*files, assignment.stub_file])
+    stubs = {assignment.public / file: stub for file, stub in Solution(assignment).stubs().items()}
+    for path, stub in stubs.items():
+        storage.write(path, stub)
+    return sorted([*files, *stubs])

@@ -1,5 +1,6 @@
 """Builds a bundle, in steps that each may refuse."""
 
+import ast
 import re
 import shutil
 import tempfile
@@ -20,6 +21,7 @@ from autograder.course.solution import Solution
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.loading.notes import bare_lines
+from autograder.runtime.loading.statements import DEFINITIONS
 from autograder.runtime.model.bundle import PRIVATE_FILE, PUBLIC_FILE, Bundle, Check, Private, Public
 from autograder.runtime.model.config import Config, Question
 from autograder.runtime.model.result import total
@@ -38,12 +40,9 @@ def build(assignment: Assignment, root: Path) -> None:
         try_checks.try_loading(grader, solution)
         checks, recordings = try_checks.try_reference(grader, sandbox, locator, checks)
         hidden = [check for check in checks if not check.is_public]
-        graded = {name.partition(".")[0] for question in bundle.config.questions.values() for name in question.defines}
         public = replace(
             bundle.public,
-            entry_points=sorted(
-                graded | {name for check in checks for name in check.uses if name in bundle.public.names}
-            ),
+            entry_points=_entry_points(bundle, checks),
             checks=[check for check in checks if check.is_public],
             hidden_points={
                 name: total(c.points for c in hidden if c.question == name) for name in bundle.config.questions
@@ -60,6 +59,18 @@ def build(assignment: Assignment, root: Path) -> None:
         (root / name).write_bytes(msgspec.msgpack.encode(part))
     for stale in list(root.rglob("__pycache__")):  # they name the draft's folder
         shutil.rmtree(stale)
+
+
+def _entry_points(bundle: Bundle, checks: list[Check]) -> list[str]:
+    """The reference's top-level names that questions define or checks use."""
+    layout = bundle.public.layout
+    used = {name for check in checks for name in check.uses}
+    defined = [f"{name}." for question in bundle.config.questions.values() for name in question.defines]
+    return sorted(
+        name
+        for name in bundle.public.names
+        if layout.top_level_name(name) in used or any(own.startswith(f"{name}.") for own in defined)
+    )
 
 
 def outline(assignment: Assignment) -> tuple[Config, list[Check]]:
@@ -96,16 +107,23 @@ def draft(solution: Solution, root: Path) -> Bundle:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, root / name)
     allowed = libraries.allowed(
-        assignment, [solution.path, *(files[name] for name in provided if name.endswith(".py"))]
+        assignment,
+        [
+            *(file.path for file in solution.files.values() if file.text),
+            *(files[name] for name in provided if name.endswith(".py")),
+        ],
     )
     lint.refuse_slips(assignment, allowed)
-    stub = solution.stub()
-    lines = bare_lines("\n".join([stub, *own_cells(assignment.name, config, stub)]).split("\n"))
-    names = [name for name in solution.definitions if "." not in name]
+    stubs, names = solution.stubs(), solution.top_level_names
+    cells = own_cells(assignment.name, config, *stubs.values()) if solution.layout.is_one_file else []
+    lines = bare_lines("\n".join([*stubs.values(), *cells]).split("\n"))
     public = Public(
         assignment.name,
         config,
+        solution.layout,
+        stubs,
         names,
+        variables=[name for name in names if _is_answer(solution.definitions[name])],
         exceptions=solution.exceptions(),
         libraries=allowed,
         packages=libraries.packages(assignment, allowed),
@@ -114,7 +132,12 @@ def draft(solution: Solution, root: Path) -> Bundle:
         given=solution.given(),
     )
     requirements = libraries.requirements(assignment, {*allowed, *libraries.imported(assignment, check_files.values())})
-    return Bundle(root, public, Private(solution.text, stub, requirements, corrections(solution, config)))
+    return Bundle(root, public, Private(solution.texts, requirements, corrections(solution, config)))
+
+
+def _is_answer(definition: ast.stmt) -> bool:
+    """A variable, rather than a function or a class."""
+    return not isinstance(definition, DEFINITIONS) and not isinstance(getattr(definition, "value", None), ast.Lambda)
 
 
 def _is_for_reading(name: str) -> bool:
@@ -126,12 +149,14 @@ def _completed_config(solution: Solution, check_files: list[Path]) -> Config:
     seen = set()
     for name in (name for question in config.questions.values() for name in question.defines):
         if name not in solution.definitions:
-            raise assignment.config_error(name, f"{solution.path.name} does not define {name}. Check its spelling.")
+            known = [own for own in solution.definitions if own.endswith(f".{name}")]
+            advice = f'Write "{known[0]}".' if known else "Check its spelling."
+            raise assignment.config_error(name, f"{solution.file_of(name).name} does not define {name}. {advice}")
         if name in seen:
             raise assignment.config_error(name, f"two questions define {name}. Keep it in the first.")
-        if not solution.is_solution(solution.definitions[name]):
+        if not solution.is_solution(name):
             message = f"{name} would reach the handout whole. Put # BEGIN SOLUTION and # END SOLUTION around its body."
-            raise assignment.error(solution.path, solution.definitions[name].lineno, message)
+            raise assignment.error(solution.file_of(name).path, solution.definitions[name].lineno, message)
         seen.add(name)
     ids = sorted({rubric.question_of(path) for path in check_files if rubric.question_of(path) != path.stem})
     return config if config.questions else replace(config, questions=dict.fromkeys(ids, Question()))

@@ -15,7 +15,7 @@ from autograder.course.solution import Solution
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.host import transport_to
 from autograder.runtime.grading.live_host import LiveHost
-from autograder.runtime.loading.steps import DEFINITIONS
+from autograder.runtime.loading.statements import DEFINITIONS
 from autograder.runtime.model.bundle import Mistake
 from autograder.runtime.model.config import Config
 from autograder.runtime.model.source import Swap
@@ -67,7 +67,8 @@ def _read_file(path: Path, solution: Solution, config: Config) -> Iterator[Catal
             raise assignment.error(path, mark.lineno, message) from None
         if replaces not in solution.definitions:
             raise assignment.error(path, mark.lineno, f"the reference does not define {replaces}. Check its spelling.")
-        swap = Swap(statements.needed_by([node]), {replaces: node.name})
+        module, target = solution.layout.split(replaces)
+        swap = Swap(statements.needed_by([node]), {target: node.name}, module=module)
         yield CatalogueItem(node.name, path, node.lineno, replaces, _question_of(replaces, config), hint, swap)
 
 

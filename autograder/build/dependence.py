@@ -31,12 +31,11 @@ def with_dependence(checks: list[Check], solution: Solution, config: Config) -> 
 
 def _stated_answers(solution: Solution) -> set[str]:
     # Whatever else the reference reads may be filled in later, as an empty list or a class's attribute is.
-    read = {
-        node.id for node in ast.walk(solution.tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-    }
+    nodes = (node for file in solution.files.values() for node in ast.walk(file.tree))
+    read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     stated, computed = set(), set()
     for name, node in solution.definitions.items():
-        if node.col_offset == 0 and solution.is_solution(node) and _is_stated(node):
+        if node.col_offset == 0 and solution.is_solution(name) and _is_stated(node):
             stated.add(_last_part(name))
         else:
             computed.add(_last_part(name))

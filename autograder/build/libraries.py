@@ -11,7 +11,7 @@ from packaging.specifiers import SpecifierSet
 
 from autograder.build import installed
 from autograder.course.assignment import Assignment, parse_file
-from autograder.runtime.loading.fake_plotting import DECORATIVE
+from autograder.runtime.loading.imports import DECORATIVE
 
 _ALWAYS_INSTALLED = {
     "autograder",
@@ -27,7 +27,7 @@ _ALWAYS_INSTALLED = {
 
 def imported(assignment: Assignment, paths: Iterable[Path]) -> set[str]:
     """The installed third-party libraries that `paths` import."""
-    own = {assignment.config.module}
+    own = set(assignment.config.modules)
     own.update(
         part
         for name in (*assignment.published_files, *assignment.private_files)
@@ -51,8 +51,8 @@ def allowed(assignment: Assignment, sources: Iterable[Path]) -> list[str]:
 
 
 def packages(assignment: Assignment, libraries: Iterable[str]) -> list[str]:
-    """Top-level names of `libraries` and of what they depend on."""
-    needed = installed.with_dependencies(_requirements(assignment, set(libraries) - {"numpy"}))
+    """Top-level names of `libraries`, of matplotlib, which answers when a plot's result is used, and of their needs."""
+    needed = installed.with_dependencies(_requirements(assignment, {*libraries, "matplotlib"} - {"numpy"}))
     return sorted(set(libraries).union(*(distribution.top_names for distribution in needed)))
 
 

@@ -34,16 +34,17 @@ _PROCESS_NOTE = 'if it passes in a single process, see "What cannot cross" in do
 
 def try_loading(grader: Grader, solution: Solution) -> None:
     try:
-        with time_limit(grader.bundle.config.limits.check_seconds):
+        with time_limit(grader.bundle.config.limits.submission_seconds / 2):
             grader.reference.load()
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [1, *(frame.lineno for frame in frames if frame.filename == solution.path.name)]
+        places = [(frame.filename, frame.lineno) for frame in frames if frame.filename in solution.texts]
+        file, line = places[-1] if places else (next(iter(solution.texts)), 1)
         message = f"the reference cannot be loaded: {type(error).__name__}: {error}"
         if isinstance(error, ModuleNotFoundError):
             folder = f"assignments/{solution.assignment.name}/"
             message = f"{error.name} cannot be imported. Install it or, if it is your own file, move it to {folder}."
-        raise solution.assignment.error(solution.path, lines[-1], message) from None
+        raise solution.assignment.error(solution.assignment.private / file, line, message) from None
 
 
 def try_reference(
@@ -134,7 +135,7 @@ def _nudged(transport: Transport) -> Transport:
 
 def try_stub(grader: Grader, sandbox: Sandbox, locator: Locator) -> None:
     bundle = grader.bundle
-    result = grader.grade(Submission.of_source(bundle.private.stub, bundle), sandbox)
+    result = grader.grade(Submission.of_source(bundle.public.stub, bundle), sandbox)
     for question in result.questions:
         earned, possible = result.question_score(question)
         if earned == possible > 0:

@@ -7,11 +7,12 @@ import re
 import sys
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from autograder.course import config_file
 from autograder.runtime.errors import BrokenAssignment, UsageError
 from autograder.runtime.model.config import Config
+from autograder.runtime.model.layout import Layout, import_name
 from autograder.runtime.text import decode
 
 _CLUTTER = re.compile(r"^\.|^__pycache__$|\.py[co]$|~$|^Thumbs\.db$")
@@ -78,13 +79,17 @@ class Assignment:
     def config_file(self) -> Path:
         return self.public / "assignment.toml"
 
-    @property
-    def reference_file(self) -> Path:
-        return self.private / f"{self.config.module}.py"
-
-    @property
-    def stub_file(self) -> Path:
-        return self.public / f"{self.config.module}.py"
+    @cached_property
+    def layout(self) -> Layout:
+        """The files that students work in. Each has its reference under `private`, and its stub under `public`."""
+        files: dict[str, str] = {}
+        for name in self.config.modules:
+            inside = [file for file in self.private_files if file.startswith(f"{name}/") and file.endswith(".py")]
+            packages = {f"{folder}/__init__.py" for file in inside for folder in PurePosixPath(file).parents[:-1]}
+            files |= {import_name(file): file for file in sorted({*inside, *packages}) or [f"{name}.py"]}
+        if isinstance(self.config.declared_modules, str):  # `student` is that module itself
+            files = {path.partition(".")[2]: file for path, file in files.items()}
+        return Layout(dict(sorted(files.items())))
 
     @cached_property
     def published_files(self) -> dict[str, Path]:
@@ -92,7 +97,7 @@ class Assignment:
         own = {
             name: path
             for name, path in files_below(self.public).items()
-            if path not in (self.config_file, self.stub_file)
+            if path != self.config_file and name not in self.layout.files.values()
         }
         return files_below(self.course / "handout") | own
 
@@ -134,7 +139,8 @@ def parse_file(assignment: Assignment, path: Path) -> ast.Module:
     text = read_text(path)
     try:
         tree = ast.parse(text, path.name)
-        if path == assignment.reference_file:  # it is loaded as tolerantly as a submission, so nothing else would tell
+        # The reference is loaded as tolerantly as a submission, so nothing else would tell.
+        if any(path == assignment.private / file for file in assignment.layout.files.values()):
             compile(tree, path.name, "exec")
         return tree
     except (SyntaxError, ValueError) as error:

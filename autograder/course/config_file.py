@@ -26,12 +26,12 @@ def parse(text: str, is_taken: Callable[[str], bool]) -> Config:
     except msgspec.DecodeError as error:
         line = re.search(r"line (\d+)", str(error))
         raise Invalid(line and int(line[1]), f"this is not valid TOML: {error}.") from None
-    if not config.module.isidentifier() or keyword.iskeyword(config.module):
-        message = 'module must be a name that Python can import, such as "layers", without .py.'
-        raise Invalid(line_of("module", text), message)
-    if is_taken(config.module):
-        message = f"{config.module} is the name of another module. Choose a different one."
-        raise Invalid(line_of("module", text), message)
+    for module in config.modules or [""]:
+        if not module.isidentifier() or keyword.iskeyword(module):
+            message = 'module must be a name that Python can import, such as "layers", without .py, or a list of them.'
+            raise Invalid(line_of("module", text), message)
+        if is_taken(module) or config.modules.count(module) > 1:
+            raise Invalid(line_of("module", text), f"{module} is the name of another module. Choose a different one.")
     if config.python not in (None, *PYTHONS):
         raise Invalid(line_of("python", text), _PYTHON_ADVICE)
     for question in config.questions:

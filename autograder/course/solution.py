@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from autograder.course.assignment import Assignment, parse_file, read_text
-from autograder.runtime.loading.steps import DEFINITIONS, bound_by
+from autograder.runtime.loading.statements import DEFINITIONS, bound_by
+from autograder.runtime.model.layout import qualified
 
 MARKER = re.compile(r"^(\s*)(?:#|###) ?(BEGIN|END) SOLUTION\s*$")
 _MARKER_WORDS = re.compile(r"(^|#)\W*(BEGIN|END) SOLUTION")
@@ -32,13 +33,68 @@ def bound_names(statement: ast.stmt) -> list[str]:
 
 
 class Solution:
+    """The whole reference. Its definitions go by their path from `student`, such as "layers.Linear.forward"."""
+
     def __init__(self, assignment: Assignment) -> None:
-        self.assignment, self.path = assignment, assignment.reference_file
-        if not self.path.is_file():
+        self.assignment, self.layout = assignment, assignment.layout
+        self.files = {module: SolutionFile(assignment, file) for module, file in self.layout.files.items()}
+        self.definitions = {
+            qualified(module, name): node
+            for module, file in self.files.items()
+            for name, node in file.definitions.items()
+        }
+        if not any(file.regions for file in self.files.values()):
+            message = (
+                "nothing is marked as the solution. Put # BEGIN SOLUTION and # END SOLUTION around what students write."
+            )
+            raise assignment.error([*self.files.values()][-1].path, 1, message)
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {file.name: file.text for file in self.files.values()}
+
+    @property
+    def top_level_names(self) -> list[str]:
+        return [name for name in self.definitions if "." not in self.layout.split(name)[1]]
+
+    def file_of(self, name: str) -> "SolutionFile":
+        """Where a definition is, or would be."""
+        return self.files.get(self.layout.split(name)[0]) or next(iter(self.files.values()))
+
+    def is_solution(self, name: str) -> bool:
+        """Whether students write any of that definition."""
+        return self.file_of(name).is_solution(self.definitions[name])
+
+    def stubs(self) -> dict[str, str]:
+        return {file.name: file.stub() for file in self.files.values()}
+
+    def given(self) -> dict[str, str]:
+        """The source of the functions and methods that students get finished."""
+        functions = {name: node for name, node in self.definitions.items() if isinstance(node, ast.FunctionDef)}
+        return {name: ast.unparse(node) for name, node in functions.items() if not self.is_solution(name)}
+
+    def exceptions(self) -> dict[str, list[str]]:
+        """Its exception classes, and the names of their bases."""
+        found: dict[str, list[str]] = {}
+        for node in (node for node in self.definitions.values() if isinstance(node, ast.ClassDef)):
+            bases = [ast.unparse(base).rpartition(".")[2] for base in node.bases]
+            bases += [ancestor for base in bases for ancestor in found.get(base, ())]
+            known = [getattr(builtins, base, None) for base in bases]
+            if "LinAlgError" in bases or any(isinstance(k, type) and issubclass(k, BaseException) for k in known):
+                found[node.name] = bases
+        return found
+
+
+class SolutionFile:
+    """`name` is its path in the handout. A package may do without an `__init__.py`, which is then empty."""
+
+    def __init__(self, assignment: Assignment, name: str) -> None:
+        self.assignment, self.name, self.path = assignment, name, assignment.private / name
+        if not self.path.is_file() and self.path.name != "__init__.py":
             raise assignment.error(self.path, None, "the reference solution is missing. Its name comes from `module`.")
-        self.text = read_text(self.path)
+        self.text = read_text(self.path) if self.path.is_file() else ""
         self.lines = self.text.split("\n")
-        self.tree = parse_file(assignment, self.path)
+        self.tree = parse_file(assignment, self.path) if self.text else ast.Module([], [])
         self.regions = self._find_regions()
         self.definitions: dict[str, ast.stmt] = {}  # also "Class.method"
         for statement in self.tree.body:
@@ -52,22 +108,6 @@ class Solution:
     def is_solution(self, node: ast.stmt) -> bool:
         """Whether students write any of it."""
         return any(region.begin < (node.end_lineno or 0) and node.lineno < region.end for region in self.regions)
-
-    def given(self) -> dict[str, str]:
-        """The source of the functions and methods that students get finished."""
-        functions = {name: node for name, node in self.definitions.items() if isinstance(node, ast.FunctionDef)}
-        return {name: ast.unparse(node) for name, node in functions.items() if not self.is_solution(node)}
-
-    def exceptions(self) -> dict[str, list[str]]:
-        """Its exception classes, and the names of their bases."""
-        found: dict[str, list[str]] = {}
-        for node in (node for node in self.tree.body if isinstance(node, ast.ClassDef)):
-            bases = [ast.unparse(base).rpartition(".")[2] for base in node.bases]
-            bases += [ancestor for base in bases for ancestor in found.get(base, ())]
-            known = [getattr(builtins, base, None) for base in bases]
-            if "LinAlgError" in bases or any(isinstance(k, type) and issubclass(k, BaseException) for k in known):
-                found[node.name] = bases
-        return found
 
     def stub(self) -> str:
         if not _parses(stub := self._without(self.regions)):
@@ -118,11 +158,6 @@ class Solution:
             raise self.assignment.error(
                 self.path, opened[0], "this BEGIN SOLUTION is never closed. Add # END SOLUTION."
             )
-        if not regions:
-            message = (
-                "nothing is marked as the solution. Put # BEGIN SOLUTION and # END SOLUTION around what students write."
-            )
-            raise self.assignment.error(self.path, 1, message)
         return regions
 
 

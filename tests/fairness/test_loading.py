@@ -2,6 +2,7 @@
 
 import pytest
 from fairness.small_course import CORRECT, ENERGY, IMPORT, LAYER, SHIFT, SQUARE, having, notebook, report, table
+from support import replaced
 
 USES_ONE = "return a + ONE"
 SKIPPED = "Skipped top-level code that no graded definition needs: small.py, line "
@@ -95,26 +96,49 @@ EXPERIMENTS = {
     "call": "forever()",
     "loop": "while True:\n    pass",
     "sleep": "time.sleep(100)",
-    "result": "model = forever(TABLE, rng)\nprint(model)",
-    "sweep over a constant": "for RATE in (5, 6):\n    forever()",
+    "result": "model = forever(RATE)\nprint(model)",
     "comprehension over a constant": "results = [forever() for RATE in (5, 6)]",
-    "shares the generator": "order = np.arange(3)\nwhile True:\n    rng.shuffle(order)\n    square(order)",
     "shares a loop variable": "for i in range(9):\n    forever()\nfor i in range(2):\n    TABLE[i] = 0",
-    "overwritten": "TABLE = forever()\nTABLE = np.zeros(2)",
-    "plotted": "losses = forever()\nfig, ax = plt.subplots()\nax.plot(TABLE, losses)\nplt.setp(ax)\nplt.show()",
-    "reuses a function's name": "model = forever()\nenergy = energy(model)",
+    "plotted": "losses = forever()\nfig, ax = plt.subplots()\nax.plot(losses)\nplt.setp(ax)\nplt.show()",
     "decides on an import": "if forever() < 0.9:\n    import pdb",
     "seeds afterwards": "for seed in range(3):\n    forever()\nnp.random.seed(seed)",
     "inside try": "try:\n    import os\n    forever()\nexcept KeyboardInterrupt:\n    pass",
     "default argument": "def show(model=forever()):\n    pass",
     "used by an ungraded function": "model = forever()\ndef plot():\n    return model",
-    "used by a replaced draft": "model = forever()\ndef square(a):\n    return model\n" + SQUARE,
     "imports again": "while True:\n    import matplotlib.pyplot as plt\n    forever()",
-    "writes to the same log": "LOG.append(forever())",
-    "under the main guard": "x = square(1)\nif __name__ == '__main__':\n    RATE = 5\n    TABLE = forever()",
+    "swallows the cut": "while True:\n    try:\n        forever()\n    except Exception:\n        pass",
+    "uses a plot's result": "low, high = plt.ylim()\nprint(high - low)",
     "saves its result": "np.save('model.npy', forever())",
     "given the class": "forever(Layer)",
     "in a main function": "def main():\n    TABLE = forever()\n    TABLE[0] = 1\nmain()",
+}
+# Each might matter, for all that can be told without finishing it.
+DOUBTFUL = {
+    "given a needed array": "model = forever(TABLE, rng)\nprint(model)",
+    "sweep over a constant": "for RATE in (5, 6):\n    forever()",
+    "overwritten": "TABLE = forever()\nTABLE = np.zeros(2)",
+    "reuses a function's name": "model = forever()\nenergy = energy(model)",
+    "before needed set-up": "RATE = 0\nLOG.append(forever())\nRATE = np.exp(time.sleep(0.05) or 0)",
+}
+# Each takes longer than a statement that does not matter may, and is all that gives ONE its value.
+SLOW = "import time\ndef slow(v=1):\n    time.sleep(0.03)\n    return v\n"
+SLOW_SET_UP = {
+    "assignment": "ONE = slow()",
+    "search with a break": "ONE = 0\nfor ONE in range(5):\n    if slow(ONE):\n        break",
+    "through an object": "class T:\n    def log(self, v): self.v = v\nt = T()\nt.log(slow())\nONE = t.v",
+    "through an alias": "A = [0]\nt = A\nB = t\nt = 0\nB.append(slow())\nONE = A[-1]",
+    "through a closure": "def make():\n    v = [0]\n    return lambda: v.append(slow()), lambda: v[-1]\n"
+    "put, get = make()\nput()\nONE = get()",
+    "through a default": "def f(v=0, seen=[]):\n    seen.append(slow(v))\n    return seen[0]\nf(1)\nONE = f()",
+    "through a class": "class C:\n    v = 0\ndef tune(c):\n    c.v = slow()\ntune(C)\nONE = C.v",
+    "through a file": "np.save('one.npy', slow())\nONE = np.load('one.npy')",
+    "through the environment": "import os\nos.environ['N'] = str(slow())\nONE = int(os.getenv('N'))",
+    "through the seeded generator": "np.random.seed(0)\nnp.random.rand(slow(1))\nONE = round(np.random.rand() / 0.715)"
+    " * (np.random.rand() < 0.61)",
+    "a result that is kept aside": "class S:\n    def fit(self, v):\n        self.v = slow(v)\n        return v\n"
+    "s = S()\nZ = s.fit(1)\nONE = s.v",
+    "by name": "globals().update(ONE=slow())",
+    "longer than a check may take": "ONE = time.sleep(0.6) or 1",
 }
 FAILING = {
     "input": ("ONE = int(input())", "line 14: skipped, because it raised EOFError: nobody is there"),
@@ -124,14 +148,11 @@ FAILING = {
         "line 17: skipped, because it raised SystemExit",
     ),
     "laptop": ("ONE = np.load('/Users/me/one.npy')", "line 14: skipped, because it raised FileNotFoundError"),
-    "colab": ("from google.colab import drive\ndrive.mount('/content')", "google is not allowed in this assignment"),
-    "one import of two": ("del np\nimport pandas, numpy as np", "pandas is not allowed"),
+    "colab": ("from google.colab import drive\ndrive.mount('/content')", SKIPPED + "14, 15."),
+    "one import of two": ("del np\nimport pandas, numpy as np", SKIPPED + "15."),
     "exception": ("raise ValueError", SKIPPED + "14."),
     "failed assertion": ("assert square(2) == 5", SKIPPED + "14."),
-    "endless loop": (
-        "import time\nwhile True:\n    ONE = time.sleep(1)",
-        "line 15: skipped, because it did not finish within 0.4 s",
-    ),
+    "too slow": ("import time\nONE = time.sleep(1000)", "line 15: skipped, because it did not finish within 30 s"),
     "os._exit": ("import os\nONE = os._exit(0)", "line 15: skipped, because it ended the Python process"),
     "crash": ("import ctypes\nONE = ctypes.string_at(0)", "line 15: skipped, because it crashed Python"),
     "memory": ("ONE = np.ones(10**9)", "line 14: skipped, because it raised MemoryError"),
@@ -151,8 +172,9 @@ NOISE = {
     "display": "from IPython.display import clear_output\nclear_output()\ndisplay(a)",
     "magic": "%time print(a)\n!ls",
     "plots": "import matplotlib.pyplot as plt\nfig, (left, right) = plt.subplots(1, 2)\nline, = left.plot(a)\n"
-    "counts, edges, bars = right.hist(a)\nlow, high = plt.ylim()\nplt.title(f'{2 * high - low:.1f}')\n"
+    "counts, edges, bars = right.hist(a)\nlow, high = plt.ylim()\nplt.ylim(low, high)\n"
     "plt.rcParams['font.size'] = 9\nwith plt.style.context('ggplot'):\n    plt.savefig('a.png')\nplt.show()",
+    "closes its output": "import sys\nsys.stdout.close()\nprint(a)",
     "own files": "import tempfile\nnp.save('a.npy', a)\na = np.load('a.npy')\ntempfile.TemporaryFile().close()",
     "a pool of processes": "from multiprocessing import Pool\nwith Pool(64) as pool:\n"
     "    [a] = pool.map(np.array, [a])\n    pool.apply(np.ndarray.fill, (a, 0))",
@@ -178,6 +200,17 @@ READING = {
     "BOM and CRLF": ({"small.py": b"\xef\xbb\xbf" + CORRECT.replace("\n", "\r\n").encode()}, ""),
     "UTF-16": ({"small.py": CORRECT.encode("utf-16")}, ""),
     "Latin-1": ({"small.py": f"# José\n{CORRECT}".encode("latin-1")}, ""),
+    "coding line": ({"small.py": ("# coding: latin-1\n" + having(shift="é = 1\nreturn a + é")).encode("latin-1")}, ""),
+    "run keeps private names": (
+        {"small.ipynb": notebook(REST, "%run h.py", "def shift(a): return a + _ONE"), "h.py": "_ONE = 1"},
+        "",
+    ),
+    "folders by magic": (
+        {"small.ipynb": notebook("!mkdir -p out/a", "%cd out", having(shift="open('a/b', 'w')\nreturn a + 1"))},
+        "",
+    ),
+    "a timed cell changes nothing": ({"small.ipynb": notebook(CORRECT, "%%timeit\nsquare = abs")}, ""),
+    "work written to a file": ({"small.ipynb": notebook("%%writefile work.py\n" + CORRECT)}, ""),
     "first line indented": ({"small.py": "  " + CORRECT}, ""),
     "stray NUL": ({"small.py": CORRECT + "\0" * 9}, "Note: small.py"),
     "Greek names": ({"small.py": having(shift="η = 1  # 学习率\nreturn a + η")}, ""),
@@ -187,8 +220,8 @@ READING = {
     "large outputs": ({"small.ipynb": notebook(CORRECT, outputs=[{"text": "x" * 12 * 2**20}])}, ""),
     "timed cell": ({"small.ipynb": notebook(REST, "%%time\n" + SHIFT)}, ""),
     "indented cell": ({"small.ipynb": notebook(REST, "  def shift(a):\n    return a + 1")}, ""),
-    "magics": ({"small.ipynb": notebook("%matplotlib inline\n!pip install x\nnp.sum?\n" + CORRECT)}, "line 1, 2, 3."),
-    "shell cell": ({"small.ipynb": notebook(CORRECT, "%%bash\nls -l")}, "small.ipynb, cell 2, line 1."),
+    "magics": ({"small.ipynb": notebook("%matplotlib inline\n!pip install x\nnp.sum?\n" + CORRECT)}, ""),
+    "shell cell": ({"small.ipynb": notebook(CORRECT, "%%bash\nls -l")}, ""),
     "written helper": (
         {"small.ipynb": notebook("%%writefile h.py\nONE = 1", REST, "import h\ndef shift(a): return a + h.ONE")},
         "",
@@ -227,6 +260,45 @@ def test_experiments_are_not_waited_for(grade, code):
     assert "skipped, because" not in report(result)
 
 
+@pytest.mark.parametrize("code", **table(SLOW_SET_UP))
+def test_slow_set_up_is_waited_for(grade, code):
+    result = grade(having(SLOW + code, shift=USES_ONE))
+    assert (result.score, result.notes) == (100, []), report(result)
+
+
+@pytest.mark.parametrize("code", **table(DOUBTFUL))
+def test_an_endless_statement_that_might_matter_costs_only_time(grade, code):
+    endless = replaced(BEFORE_EXPERIMENTS, "while True:\n        square(1)", "time.sleep(1000)")
+    result = grade(REST + endless + code)
+    assert result.score == 100, report(result)
+    assert "skipped, because it did not finish within 30 s" in report(result)
+
+
+def test_the_main_guard_of_a_script_does_not_run_but_that_of_a_notebook_does(grade):
+    guard = "ONE = {}\nif __name__ == '__main__':\n    ONE = {}\n"
+    assert grade(having(guard.format(1, 2), shift=USES_ONE)).score == 100
+    assert grade({"small.py": "", "small.ipynb": notebook(having(shift=USES_ONE), guard.format(2, 1))}).score == 100
+
+
+def test_a_name_that_only_a_failing_main_guard_sets_is_explained(grade):
+    guard = "if __name__ == '__main__':\n    import sys\n    ONE = int(sys.argv[1])"
+    assert 'ONE is set only under `if __name__ == "__main__":`' in report(grade(having(guard, shift=USES_ONE)))
+
+
+def test_an_import_that_a_try_relies_on_failing_still_fails(grade):
+    source = having("try:\n    from fast import ONE\nexcept ImportError:\n    ONE = 1", shift=USES_ONE)
+    assert grade({"small.py": source, "fast.py": "import cupy\nONE = 2"}).score == 100
+
+
+def test_files_that_checks_write_are_undone_without_loading_again(grade):
+    set_up = "import os, time\nopen('log', 'w').write('start')\nLOADED = time.time()"
+    body = "assert open('log').read() == 'start' and not os.path.exists('new')\n"
+    body += "open('log', 'a').write('more'), open('new', 'w').close()\nprint(LOADED)\nreturn a"
+    result = grade(having(set_up, shift=body))
+    assert len({entry.printed for entry in result.checks if entry.check.question == "shift"} - {""}) == 1
+    assert "AssertionError" not in report(result)
+
+
 @pytest.mark.parametrize(("code", "note"), **table(FAILING))
 def test_failing_top_level_code_costs_nothing(grade, code, note):
     result = grade(REST + "ONE = np.exp(0)\n\n" + code + "\ndef shift(a):\n    return a + ONE\n")
@@ -244,8 +316,7 @@ def test_a_strict_setting_left_from_debugging_costs_nothing(grade, setting):
 def test_notes_leave_out_what_changes_nothing(grade):
     assert not grade(CORRECT + CORRECT).notes
     assert not grade(CORRECT.replace("(self, w)", "(self, w, **__)")).notes
-    assert grade(CORRECT + "print(1); print(2)").notes == [SKIPPED + "14."]
-    assert not grade({"small.py": having("import course_data"), "course_data.py": "print(1)"}).notes
+    assert grade(CORRECT + "print(1); print(a); print(b)").notes == [SKIPPED + "14."]
 
 
 @pytest.mark.parametrize("code", **table(NOISE))

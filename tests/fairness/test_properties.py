@@ -7,8 +7,7 @@ from fairness.small_course import CORRECT, ENERGY, IMPORT, SHIFT, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.runtime.loading.plan import Plan
-from autograder.runtime.loading.source import parse
+from autograder.runtime.loading.parsing import statements_of
 from autograder.runtime.model.source import Cell
 from autograder.runtime.submission.archive import Archive, on_disk
 from autograder.runtime.submission.files import FileReader, Unreadable
@@ -20,7 +19,7 @@ soup = st.lists(st.sampled_from([*WORDS.split(" "), " ", "\n", "\n    ", "\n\t"]
 
 
 def steps(source):
-    return Plan(((node, "a.py") for node in parse(Cell("a.py", source), [])), ["f", "C", "shift", "energy"]).steps
+    return statements_of([Cell("a.py", source)], [])
 
 
 @quick

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.course.answer_sheet import NotebookCell, answer_cells
 from autograder.course.solution import bound_names
-from autograder.runtime.loading.plan import is_main_guard
+from autograder.runtime.loading.statements import is_main_guard
 from autograder.runtime.model.config import Config
 
 _SETUP = """\

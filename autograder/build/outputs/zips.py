@@ -21,25 +21,28 @@ def outputs(assignment: Assignment, folder: Path) -> dict[Path, bytes]:
     """Everything that `build` writes for an assignment: its zips in `folder`, and its stub if that is out of date."""
     bundle = built(assignment)
     files = {folder / "handout.zip": _handout(assignment, bundle), folder / "gradescope.zip": _gradescope(bundle)}
-    if not assignment.stub_file.is_file() or read_text(assignment.stub_file) != bundle.private.stub:
+    stubs = {assignment.public / name: stub for name, stub in bundle.public.stub.items()}
+    if stale := {path: stub for path, stub in stubs.items() if not path.is_file() or read_text(path) != stub}:
         from autograder.build.refusals.leaks import refuse_solved_stub
         from autograder.course.solution import Solution
 
         refuse_solved_stub(Solution(assignment))
-        files[assignment.stub_file] = bundle.private.stub.encode()
+        files |= {path: stub.encode() for path, stub in stale.items()}
     return files
 
 
 def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
-    module, stub = bundle.config.module, bundle.private.stub
     files = {name: path.read_bytes() for name, path in assignment.published_files.items()}
     files |= _runtime() | _templates("handout")
     files["requirements.txt"] = requirements.merged(files["requirements.txt"], bundle.private.requirements)
     files[PUBLIC_FILE] = (bundle.root / PUBLIC_FILE).read_bytes()
-    files[f"{module}.py"] = stub.encode()
-    unchecked = bundle.config.questions.keys() - {check.question for check in bundle.checks}
-    text = writeup.markdown(assignment)
-    files[f"{module}.ipynb"] = notebook(assignment.name, bundle.config, stub, text, unchecked).encode()
+    files |= {name: stub.encode() for name, stub in bundle.public.stub.items()}
+    if bundle.public.layout.is_one_file:
+        [stub], text = bundle.public.stub.values(), writeup.markdown(assignment)
+        unchecked = bundle.config.questions.keys() - {check.question for check in bundle.checks}
+        files[f"{bundle.config.module}.ipynb"] = notebook(
+            assignment.name, bundle.config, stub, text, unchecked
+        ).encode()
     if bundle.config.hand_marked:
         files.setdefault(answer_sheet.FILE, answer_sheet.sheet(bundle.config).encode())
     files["README.html"] = writeup.page(assignment).encode()

@@ -15,7 +15,7 @@ import numpy as np
 
 from autograder.runtime.checks.execution import Transport
 from autograder.runtime.checks.failure import Unsupported
-from autograder.runtime.loading.fake_plotting import DECORATIVE
+from autograder.runtime.loading.imports import DECORATIVE
 from autograder.runtime.protocol.channel import Answer, Frame
 
 _COPIES = "arrays and containers reach student code, and come back, as copies. Use assert_unchanged, or compare values"

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 
 from autograder.course.assignment import read_text
-from autograder.course.solution import MARKER, Solution
+from autograder.course.solution import MARKER, Solution, SolutionFile
 
 _MAX_TEXT_BYTES = 2**21
 _MIN_CHARACTERS = 20  # a shorter solution could appear by chance
@@ -41,10 +41,11 @@ def refuse_leaks(solution: Solution) -> None:
         if line := leaked_line(text, regions):
             advice = "Call `reference` instead." if name.startswith("checks/") else "Remove it."
             raise assignment.error(path, line, f"this is solution code, and would reach the handout. {advice}")
-    _refuse_repeats(solution, regions)
+    for file in solution.files.values():
+        _refuse_repeats(file, regions)
 
 
-def _refuse_repeats(solution: Solution, regions: list[list[str]]) -> None:
+def _refuse_repeats(solution: SolutionFile, regions: list[list[str]]) -> None:
     """Given code often shares some lines with a solution, so only a whole one counts."""
     given = {
         number: "".join(line.replace("#", "").split())
@@ -61,19 +62,20 @@ def _refuse_repeats(solution: Solution, regions: list[list[str]]) -> None:
 
 def refuse_solved_stub(solution: Solution) -> None:
     """The stub is generated, so a solution saved in its place would be both published and overwritten."""
-    path = solution.assignment.stub_file
-    text = read_text(path) if path.is_file() else ""
-    stub = solution.stub()
-    withheld = [region for region in solution_regions(solution) if not leaked_line(stub, [region])]
-    if text != stub and (line := leaked_line(text, withheld)):
-        message = "this is solution code, in a file that is published. Delete the file: `build` generates it."
-        raise solution.assignment.error(path, line, message)
+    for name, stub in solution.stubs().items():
+        path = solution.assignment.public / name
+        text = read_text(path) if path.is_file() else ""
+        withheld = [region for region in solution_regions(solution) if not leaked_line(stub, [region])]
+        if text != stub and (line := leaked_line(text, withheld)):
+            message = "this is solution code, in a file that is published. Delete the file: `build` generates it."
+            raise solution.assignment.error(path, line, message)
 
 
 def solution_regions(solution: Solution) -> list[list[str]]:
     return [
-        [text for line in solution.lines[region.begin : region.end - 1] if len(text := _squeezed(line)) > 3]
-        for region in solution.regions
+        [text for line in file.lines[region.begin : region.end - 1] if len(text := _squeezed(line)) > 3]
+        for file in solution.files.values()
+        for region in file.regions
     ]
 
 

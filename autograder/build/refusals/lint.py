@@ -7,7 +7,7 @@ from itertools import chain
 
 from autograder.build.refusals import boundary
 from autograder.course.assignment import Assignment, parse_file, read_text
-from autograder.runtime.loading.steps import DEFINITIONS
+from autograder.runtime.loading.statements import DEFINITIONS
 
 _SCORING = {"weight", "partial_credit", "bonus"}
 _DECORATORS = {*_SCORING, "number", "visibility", "tags", "hide_errors", "leaderboard"}
@@ -23,7 +23,7 @@ def refuse_slips(assignment: Assignment, libraries: list[str]) -> None:
     unpublished = {path.stem for path in files.values()} - {path.stem for path in assignment.published_files.values()}
     for name, path in files.items():
         tree = parse_file(assignment, path)
-        slips = _slips(tree, () if name.startswith("hidden/") else unpublished - {assignment.config.module})
+        slips = _slips(tree, () if name.startswith("hidden/") else unpublished - {*assignment.config.modules})
         for line, problem in chain(slips, boundary.unsupported(tree, assignment.config.module, libraries)):
             raise assignment.error(path, line, f"{problem}.")
 

@@ -66,7 +66,7 @@ class CheckRunner:
         if not deserving or self._bundle.is_handout:  # a handout has no solution to correct with
             return
         own_host.close()  # only one host may be loaded at a time
-        corrections = [self._bundle.private.corrections[question] for question in failed_questions]
+        corrections = [swap for question in failed_questions for swap in self._bundle.private.corrections[question]]
         reruns, loaded = self._run_again(deserving, corrections)
         guesses = self._find_second_guesses(reruns, failed_questions, corrections, loaded)
         for run, rerun in reruns.items():

@@ -114,7 +114,7 @@ class CaseRunner:
         if isinstance(outcome.error, StudentError):
             why = self._host.loaded.unbound.get(outcome.error.raised.undefined)
             if why:
-                outcome.hint = printable(f"Its definition failed. {why}", 600)
+                outcome.hint = printable(why, 600)
 
 
 def _forget_values(outcome: Outcome, execution: Execution) -> None:

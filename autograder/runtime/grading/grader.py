@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 
+from msgspec.structs import replace
+
 from autograder.runtime.checks.execution import Execution, Transport
 from autograder.runtime.checks.outcome import Outcome
 from autograder.runtime.checks.proxy.imports import proxy_module
@@ -12,6 +14,7 @@ from autograder.runtime.checks.proxy.recording import replayer
 from autograder.runtime.checks.rng import seed_from
 from autograder.runtime.checks.suite import Suite
 from autograder.runtime.grading.carry_forward import CheckRunner
+from autograder.runtime.grading.choice import TRIAL_SHARE, choose
 from autograder.runtime.grading.host import Host, transport_to
 from autograder.runtime.grading.our_faults import grade_beyond_doubt, refuse_broken_checks
 from autograder.runtime.grading.reference import Reference
@@ -59,10 +62,16 @@ class Grader:
         checks = self.bundle.checks if checks is None else checks
         if submission.problem:
             return unscored(self.bundle, checks, submission.problem)
-        new_host = partial(sandbox.host, submission)
+
+        def try_out(reading: Submission) -> Result:
+            new_host, is_out_of_time = partial(sandbox.host, reading), sandbox.start_clock(TRIAL_SHARE)
+            return self.grade_hosted(new_host, self.bundle.public.checks, is_out_of_time=is_out_of_time)
 
         def grade_once() -> Result:
-            return self.grade_hosted(new_host, checks, student, submission.notes, pictures, sandbox.start_clock())
+            work = choose(submission, try_out)
+            new_host = partial(sandbox.host, work)
+            result = self.grade_hosted(new_host, checks, student, work.notes, pictures, sandbox.start_clock())
+            return replace(result, graded_files=work.graded_files, concerns=[*work.concerns, *result.concerns])
 
         # A student's own run records no grade, so it is not worth a second wait.
         return grade_once() if self.bundle.is_handout else grade_beyond_doubt(grade_once, self._manifest, sandbox)

@@ -1,5 +1,6 @@
 """What grading needs from whatever holds a submission: a worker, or this very process."""
 
+import posixpath
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -24,15 +25,20 @@ class Host(Protocol):
 
 def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = ()) -> Program:
     public = bundle.public
+    modules = [name for name in public.provided if name.endswith(".py")]
+    own_copies = {name: submission.files.get(posixpath.normpath(f"{submission.folder}/{name}")) for name in modules}
     return Program(
         public.config.module,
-        submission.cells,
+        public.layout,
+        submission.cells if public.layout.is_one_file else [],
         entry_points=bundle.graded_names,
         libraries=public.libraries,
+        seconds=public.config.limits.submission_seconds,
+        variables=public.variables,
         folder=submission.folder,
         boilerplate=public.boilerplate,
         given=public.given,
-        provided=[name for name in public.provided if name.endswith(".py")],
+        provided=[name for name, own in own_copies.items() if own in (None, bundle.provided_files.get(name))],
         swaps=[*submission.swaps, *swaps],
     )
 

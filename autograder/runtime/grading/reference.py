@@ -1,51 +1,52 @@
 """The author's solution, loaded in the grader's own process."""
 
+import contextlib
+import importlib.util
+import os
 import sys
-from types import ModuleType
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
 
 from autograder.runtime.checks.execution import Transport
+from autograder.runtime.loading.dependencies import Dependencies
 from autograder.runtime.loading.environment import student_builtins
-from autograder.runtime.loading.plan import Plan
-from autograder.runtime.loading.source import parse
+from autograder.runtime.loading.imports import Libraries
+from autograder.runtime.loading.loader import gathered
+from autograder.runtime.loading.parsing import statements_of
+from autograder.runtime.loading.plotting import Plotter
+from autograder.runtime.loading.statements import IMPORTS, Runs, Statement
 from autograder.runtime.loading.swap import Swapper
 from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.layout import import_name
 from autograder.runtime.model.source import Cell, Swap
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.worker.server import Server
 
 
 class Reference:
-    """With a `path`, a debugger can show its source, and `breakpoint()` works in it."""
+    """With the `folder` that holds its files, a debugger can show their source, and `breakpoint()` works in them."""
 
-    def __init__(self, bundle: Bundle, path: str = "") -> None:
-        self._name = bundle.config.module
-        cell = Cell(path or f"{self._name}.py", bundle.private.reference)
-        self._file = str(bundle.root / f"{self._name}.py")  # beside data/
-        self.steps = Plan(((node, cell.filename) for node in parse(cell, [])), bundle.graded_names).steps
-        self._builtins = student_builtins(bundle.public.libraries, str(bundle.root), interactive=bool(path))
+    def __init__(self, bundle: Bundle, folder: Path | None = None) -> None:
+        self.bundle, self.interactive = bundle, bool(folder)
+        self._statements: dict[str, list[Statement]] = {}  # by file
+        for file, text in bundle.private.reference.items():
+            parsed = statements_of([Cell(str(folder / file) if folder else file, text)], [])
+            self._statements[file] = [s for s in parsed if s.runs in (Runs.ALWAYS, Runs.WHEN_IMPORTED)]
+        self._is_run: dict[Statement, bool] = {}
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [statement for file in self._statements.values() for statement in file]
 
     def load(self, swap: Swap | None = None) -> ModuleType:
-        """A fresh copy of the module. Raises what its top-level code or `swap` raises."""
-        module = ModuleType(self._name)
-        vars(module).update(__builtins__=self._builtins, __file__=self._file)
-        outer = sys.modules.get(self._name)
-        sys.modules[self._name] = module
-        try:
-            for step in self.steps:
-                exec(step.code, vars(module))
-            if swap:
-                swapper = Swapper(swap)
-                swapper.apply(module, add_missing=True)
-                if swapper.error:
-                    raise swapper.error
-        finally:
-            del sys.modules[self._name]
-            if outer:
-                sys.modules[self._name] = outer
-        return module
+        """A fresh copy of what checks know as `reference`. Raises what its top-level code or `swap` raises."""
+        return _Copy(self, swap).load()
 
     def transport(self, swap: Swap | None = None) -> Transport:
-        """Reaches a copy of the module that is loaded on first use."""
+        """Reaches a copy that is loaded on first use."""
         servers: list[Server] = []
 
         def exchange(request: Frame, answer: Answer, name: str) -> Frame:
@@ -54,3 +55,80 @@ class Reference:
             return servers[0].exchange(request, answer)
 
         return exchange
+
+    def code_of(self, file: str, names: dict[str, Any]) -> Iterator[CodeType]:
+        """What to run in `names`. A copy is loaded for each check, so a demo that cannot matter does not even start."""
+        for statement in self._statements[file]:
+            if statement not in self._is_run:
+                is_cheap = statement.is_instant or statement.is_definition or isinstance(statement.node, IMPORTS)
+                self._is_run[statement] = is_cheap or self._dependencies.might_matter(statement, names)
+            if self._is_run[statement]:
+                yield statement.code
+
+    @cached_property
+    def _dependencies(self) -> Dependencies:
+        graded = {self.bundle.public.layout.top_level_name(name) for name in self.bundle.graded_names}
+        return Dependencies(list(self._statements.values()), graded, is_ours=lambda statement: False)
+
+
+class _Copy:
+    """Its modules import each other. `sys.modules` has those names already, for checks to reach the student's."""
+
+    def __init__(self, reference: Reference, swap: Swap | None) -> None:
+        bundle = reference.bundle
+        self._reference, self._swap, self._root, self._layout = reference, swap, bundle.root, bundle.public.layout
+        self._files = {import_name(file): file for file in bundle.private.reference}
+        self._modules: dict[str, ModuleType] = {}
+        self._libraries = Libraries(bundle.public.libraries, str(bundle.root), Plotter(), reference.interactive)
+        self._builtins = student_builtins(self._import, reference.interactive)
+
+    def load(self) -> ModuleType:
+        return gathered({path: self._module(import_name(file)) for path, file in self._layout.files.items()})
+
+    def _import(self, name: str, scope: Any = None, local: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        full = importlib.util.resolve_name("." * level + name, scope["__package__"]) if level else name
+        if full not in self._files:
+            return self._libraries(full, scope, local, fromlist)
+        module = self._module(full)
+        for inner in (f"{full}.{part}" for part in fromlist or ()):
+            if inner in self._files:
+                self._module(inner)
+        return module if fromlist else self._module(full.partition(".")[0])
+
+    def _module(self, name: str) -> ModuleType:
+        package, _, last = name.rpartition(".")
+        parent = self._module(package) if package else None
+        if name not in self._modules:
+            file = self._files[name]
+            module = self._modules[name] = ModuleType(name)
+            module.__package__ = name if file.endswith("/__init__.py") else package
+            vars(module).update(__builtins__=self._builtins, __file__=str(self._root / file))  # beside data/
+            if parent:
+                setattr(parent, last, module)
+            with self._loading(module):
+                self._fill(module, file)
+        return self._modules[name]
+
+    def _fill(self, module: ModuleType, file: str) -> None:
+        for code in self._reference.code_of(file, vars(module)):
+            exec(code, vars(module))
+        if self._swap and self._layout.module_in(file) == self._swap.module:
+            swapper = Swapper(self._swap)
+            swapper.home = module
+            swapper.complete(module)
+            if swapper.error:
+                raise swapper.error
+
+    @contextlib.contextmanager
+    def _loading(self, module: ModuleType) -> Iterator[None]:
+        """Top-level code reads data/ by a relative path, and `dataclass` looks its module up by name."""
+        folder, outer = os.getcwd(), sys.modules.get(module.__name__)
+        os.chdir(self._root)
+        sys.modules[module.__name__] = module
+        try:
+            yield
+        finally:
+            os.chdir(folder)
+            del sys.modules[module.__name__]
+            if outer:
+                sys.modules[module.__name__] = outer

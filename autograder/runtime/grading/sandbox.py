@@ -28,6 +28,7 @@ class Sandbox:
         self.is_alone = True  # whether no other submission is being graded beside this sandbox's
         self.not_after = math.inf  # on `time.monotonic`, where a platform ends the whole run
         self._bundle = bundle
+        self._overran: set[str] = set()  # the current submission's statements that have used up their time
         self._launcher = launcher or Launcher()
         try:
             self._launcher.configure(
@@ -38,9 +39,10 @@ class Sandbox:
             raise
         self.scratch, self.watchdog = self._launcher.scratch, Watchdog(self._launcher)
 
-    def start_clock(self) -> Callable[[], bool]:
-        """Begin a submission's time. Returns a test of whether that has run out."""
-        seconds = self._bundle.config.limits.submission_seconds
+    def start_clock(self, share: float = 1) -> Callable[[], bool]:
+        """Begin a submission's time, or a share of it. Returns a test of whether that has run out."""
+        seconds = self._bundle.config.limits.submission_seconds * share
+        self._overran = set()
         cutoff = time.monotonic() + seconds + max(_MOST_WAITING * seconds, _LEAST_PATIENCE)
         self.watchdog.begin_submission(seconds, min(cutoff, self.not_after))
         self.scratch.least_room = math.inf
@@ -51,7 +53,8 @@ class Sandbox:
         provided = self._bundle.provided_files.items()
         files = {posixpath.normpath(f"{submission.folder}/{name}"): data for name, data in provided} | submission.files
         program = program_of(submission, self._bundle, swaps)
-        return Worker(self._launcher, self.watchdog, program, files, self._bundle.config.limits.check_seconds)
+        seconds = self._bundle.config.limits.check_seconds
+        return Worker(self._launcher, self.watchdog, program, files, seconds, self._overran)
 
     def __enter__(self) -> "Sandbox":
         return self

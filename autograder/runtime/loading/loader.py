@@ -1,202 +1,132 @@
-"""Loads a submission one top-level statement at a time, so that a statement that fails spoils nothing else."""
+"""Loads a submission: its main file or notebook, or each of its several files."""
 
 import ast
 import importlib.machinery
-import io
-import linecache
 import os
 import sys
-import traceback
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from types import ModuleType
+from typing import Any
 
 from autograder.runtime.loading import serial_pools
-from autograder.runtime.loading.environment import is_inside, is_strict, relax, student_builtins
-from autograder.runtime.loading.mentions import Mentions, mentions_of
+from autograder.runtime.loading.environment import fix_randomness, is_strict, relax, student_builtins
+from autograder.runtime.loading.imports import Libraries, OwnFiles
+from autograder.runtime.loading.mentions import mentions_of
+from autograder.runtime.loading.module_run import ModuleRun
 from autograder.runtime.loading.notes import Notes
-from autograder.runtime.loading.plan import Plan
-from autograder.runtime.loading.source import parse
-from autograder.runtime.loading.steps import Step
-from autograder.runtime.loading.swap import Swapper, install
-from autograder.runtime.loading.tracebacks import STUDENT_MARK, describe
-from autograder.runtime.loading.unreadable import is_unreadable
-from autograder.runtime.model.source import Cell
-from autograder.runtime.protocol.messages import Loaded, Program, Raised
-from autograder.runtime.text import decode
+from autograder.runtime.loading.plotting import Plotter
+from autograder.runtime.loading.runner import Runner
+from autograder.runtime.loading.shell import Shell
+from autograder.runtime.loading.sources import Sources
+from autograder.runtime.loading.statements import Statement
+from autograder.runtime.loading.swap import Swapper
+from autograder.runtime.loading.tracebacks import STUDENT_MARK
+from autograder.runtime.model.layout import import_name
+from autograder.runtime.protocol.messages import Loaded, Program
 
-_RETRIES = 4  # rounds; each can put right one more statement that stands above what it uses
+
+def gathered(modules: dict[str, ModuleType]) -> ModuleType:
+    """From each module by its path in the `Layout`, the one that checks start from."""
+    root = modules.get("") or ModuleType("student")
+    vars(root).update({path: module for path, module in modules.items() if path and "." not in path})
+    return root
 
 
 class Loader:
-    """`announce` hears of each statement that might never return, before it runs."""
+    """`root` holds the submission's files. `announce` hears of each statement that could take the process down."""
 
     def __init__(self, program: Program, root: str, announce: Callable[[str], object], interactive: bool = False):
-        self._program, self._root, self._announce = program, root, announce
-        self._builtins = student_builtins(program.libraries, root, interactive)
-        self._swappers = [Swapper(swap) for swap in program.swaps]
-        self._wanted = set(program.entry_points)  # grows with the names that code may want from helper modules
+        self._program = program
+        self._folder = os.path.normpath(os.path.join(root, program.folder))
         self._notes = Notes(program)
-        self._mentions: Mentions = {}
-        self._unbound: dict[str, str] = {}
+        self._sources = Sources(program, root, self._folder, self._notes)
+        self._runner = Runner(program, self._sources, self._notes, announce)
+        self._files = OwnFiles(root, self._run, self._runner.is_caught)
+        self._swappers = [Swapper(swap) for swap in program.swaps]
+        self._statements: list[Statement] = []  # of every file that was run
+        libraries = Libraries(program.libraries, root, Plotter(self._runner.budget.expect_delay), interactive)
+        self._builtins = student_builtins(self._files.importer(libraries), interactive)
+        self._builtins["get_ipython"] = self._get_ipython
 
     def load(self) -> tuple[ModuleType, Loaded]:
-        folder = os.path.normpath(os.path.join(self._root, self._program.folder))
-        os.makedirs(folder, exist_ok=True)
-        os.chdir(folder)
-        sys.path[:0] = dict.fromkeys([folder, self._root])
-        sys.path_hooks.insert(0, self._finder)
-        name = self._program.module
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = os.path.join(folder, f"{name}.py")
-        module.__spec__ = importlib.machinery.ModuleSpec(name, None, origin=module.__file__)
-        sys.argv = [f"{name}.py"]
-        shared = (swap.shared for swap in self._program.swaps)
-        plan = self._run(module, self._program.cells, set(self._program.entry_points).union(*shared))
-        # Code that catches nothing can only be harmed by a setting left over from debugging.
-        if is_strict() and not any(isinstance(node, ast.Try) for node in _defining_nodes(plan)):
-            relax()
-            self._notes.lines.append("Warnings, which your top-level code turns into errors, were left as warnings.")
+        """What checks know as `student`, and what there is to say about loading it."""
+        os.makedirs(self._folder, exist_ok=True)
+        os.chdir(self._folder)
+        self._files.install(self._folder)
+        sys.argv = [f"{self._program.module}.py"]
+        student = self._load_main() if self._program.layout.is_one_file else self._load_several()
+        self._settle_libraries()
         for error in (swapper.error for swapper in self._swappers if swapper.error):
             self._notes.lines.append(f"A definition could not be swapped in: {error!r}")
-        self._announce = lambda place: None
-        return module, Loaded(self._notes.shortlist(), self._mentions, self._unbound)
+        self._runner.announce = lambda where: None  # graded code may import more files, on a check's time
+        mentions = mentions_of(self._statements)
+        return student, Loaded(self._notes.shortlist(), mentions, self._notes.unbound, overran=self._runner.overran)
 
-    def _finder(self, path: str) -> importlib.machinery.FileFinder:
-        """Has the student's helper modules loaded as tolerantly as the main one."""
-        if not is_inside(path, self._root):
-            raise ImportError
-        outer = self
+    def _load_main(self) -> ModuleType:
+        name, last = self._program.module, self._program.cells[-1]
+        path, usual_path = os.path.join(self._folder, last.file), os.path.join(self._folder, f"{name}.py")
+        # It goes by the assignment's name for it, unless that would hide another file which it may import.
+        aliases = [name] if path == usual_path or not os.path.exists(usual_path) else []
+        aliases += ["__main__"] if last.number else [] if aliases else ["_submitted_main"]
+        module = self._files.modules[path] = ModuleType(aliases[-1])
+        module.__file__ = path
+        module.__spec__ = importlib.machinery.ModuleSpec(module.__name__, None, origin=path)
+        sys.modules.update(dict.fromkeys(aliases, module))
+        self._sources.add(path, self._program.cells)
+        self._run(module, path, is_main=True)
+        self._adopt_missing_names(module)
+        return module
 
-        class HelperLoader(importlib.machinery.SourceFileLoader):
-            def exec_module(self, module: ModuleType) -> None:
-                cell = Cell(os.path.relpath(self.path, outer._root), decode(Path(self.path).read_bytes()))
-                outer._run(module, [cell], set(outer._wanted))
+    def _load_several(self) -> ModuleType:
+        files = self._program.layout.files
+        return gathered({path: importlib.import_module(import_name(file)) for path, file in files.items()})
 
-        return importlib.machinery.FileFinder(path, (HelperLoader, [".py"]))
+    def _adopt_missing_names(self, main: ModuleType) -> None:
+        """A script may import only some of the graded names from the files that hold the work."""
+        for path, module in self._files.modules.items():
+            if self._sources.name_of(path) not in self._program.provided:
+                for name in self._runner.graded & vars(module).keys():
+                    vars(main).setdefault(name, vars(module)[name])
 
-    def _run(self, module: ModuleType, cells: list[Cell], wanted: set[str]) -> Plan:
-        namespace = vars(module)
-        namespace.update({"__builtins__": self._builtins, STUDENT_MARK: ""})
-        plan = Plan(self._statements(cells), wanted, self._program.entry_points)
-        self._wanted.update(*(step.mentions for step in plan.steps))
-        if any(name.startswith(serial_pools.LIBRARIES) for name in self._wanted):
+    def _run(self, module: ModuleType, path: str, is_main: bool = False) -> None:
+        vars(module).update({"__builtins__": self._builtins, STUDENT_MARK: ""})
+        statements = self._sources.to_run(path)
+        self._statements += statements
+        if any(name.startswith(serial_pools.LIBRARIES) for statement in statements for name in statement.mentions):
             serial_pools.replace_process_pools()
-        for name, names in mentions_of(plan.steps).items():
-            self._mentions.setdefault(name, set()).update(names)
-        functions: dict[str, tuple[object, Step]] = {}  # each name's last function, and what next assigned the name
-        failures: dict[Step, Raised] = {}
-        for step in self._runnable(plan.steps):
-            for name in step.binds:
-                if callable(function := namespace.get(name, self._builtins.get(name))):
-                    functions[name] = function, step
-            if raised := self._execute(step, module):
-                failures[step] = raised
-            elif isinstance(step.node, ast.ClassDef) and step.node.name in functions:
-                self._keep_finished_methods(step, functions[step.node.name][0], namespace[step.node.name])
-        self._retry(failures, plan, module)
-        for name, (function, step) in functions.items():
-            if not callable(namespace.get(name, function)) and self._is_called(name, plan):
-                namespace[name] = function
-                self._notes.add(step, f"this reuses the name {name} for a value; the function was used.")
-        self._notes.add_skipped(plan.skipped)
-        return plan
+        ModuleRun(self._runner, module, statements, self._swappers_for(module, path, is_main)).run()
 
-    def _statements(self, cells: list[Cell]) -> Iterator[tuple[ast.stmt, str]]:
-        for cell in cells:
-            linecache.cache[cell.filename] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.filename)
-            yield from ((self._mended(node), cell.filename) for node in parse(cell, self._notes.lines))
+    def _swappers_for(self, module: ModuleType, path: str, is_main: bool) -> list[Swapper]:
+        """A graded module gets its own. A student's helper gets any, since it may be where the work really is."""
+        name = self._sources.name_of(path)
+        layout = self._program.layout
+        graded_as = "" if is_main else None if layout.is_one_file else layout.module_in(name)
+        if graded_as is None:
+            return [] if name in self._program.provided else self._swappers
+        own = [swapper for swapper in self._swappers if swapper.swap.module == graded_as]
+        for swapper in own:
+            swapper.home = module
+        return own
 
-    def _mended(self, node: ast.stmt, owner: str = "") -> ast.stmt:
-        """A slip of the keyboard in code that the handout gave belongs to no question, so the handout's is used."""
-        if isinstance(node, ast.ClassDef):
-            node.body = [self._mended(part, f"{node.name}.") for part in node.body]
-        elif isinstance(node, ast.FunctionDef) and is_unreadable(node) and owner + node.name in self._program.given:
-            self._notes.lines.append(f"The handout's {owner}{node.name} was used, because yours cannot be read.")
-            return ast.increment_lineno(ast.parse(self._program.given[owner + node.name]).body[0], node.lineno - 1)
-        return node
+    def _get_ipython(self) -> Shell:
+        is_script = sys._getframe(1).f_globals.get("__name__") != "__main__"
+        if is_script and self._runner.is_caught(NameError):  # the usual way to ask whether this is a notebook
+            raise NameError("name 'get_ipython' is not defined", name="get_ipython")
+        return Shell(self._run_magic)
 
-    def _runnable(self, steps: list[Step]) -> Iterator[Step]:
-        finished: dict[str, Step] = {}
-        for step in steps:
-            if not self._notes.is_untouched(step):
-                for name in step.binds & finished.keys() if step.is_definition else ():
-                    if finished[name].is_definition and ast.dump(finished[name].node) != ast.dump(step.node):
-                        self._notes.add(step, f"{name} is defined again here; the last definition counts.")
-                finished |= dict.fromkeys(step.binds, step) if step.is_definition or step.is_free else {}
-            elif step.binds <= finished.keys():
-                continue  # an untouched copy of the stub's definition must not replace the finished one
-            if step.where in self._program.abandoned:
-                self._notes.add(step, f"skipped, because it {self._program.abandoned[step.where]}.")
-            else:
-                yield step
+    def _run_magic(self, path: str, names: dict[str, Any], shares_names: bool) -> None:
+        """`%run`: the file runs as a script, and its names are then the caller's too."""
+        modules = (module for module in self._files.modules.values() if vars(module) is names)
+        script = next(modules) if shares_names else ModuleType("__main__")
+        vars(script).setdefault("__file__", path)
+        self._run(script, path)
+        names.update({name: value for name, value in vars(script).items() if not name.startswith("__")})
 
-    def _keep_finished_methods(self, step: Step, old: object, new: object) -> None:
-        """A class that is defined again keeps the earlier one's methods where its own are still the stub's."""
-        if isinstance(old, type) and isinstance(new, type) and isinstance(step.node, ast.ClassDef):
-            for part in (part for part in step.node.body if isinstance(part, ast.FunctionDef)):
-                if part.name in vars(old) and self._notes.is_untouched(Step(part, step.place)):
-                    install(new, part.name, vars(old)[part.name])
-
-    def _execute(self, step: Step, module: ModuleType, spare_class: bool = False) -> Raised | None:
-        """With `spare_class`, a class does without each of its members that raises."""
-        node = step.node
-        if not step.is_free or isinstance(node, ast.ClassDef) or getattr(node, "decorator_list", None):
-            self._announce(step.where)
-        try:
-            exec(step.code, vars(module))
-        except BaseException as error:
-            if not (spare_class and isinstance(node, ast.ClassDef) and (member := _member_that_raised(node, error))):
-                return describe(error)
-            self._give_up(Step(member, step.place), describe(error))
-            node.body[node.body.index(member)] = ast.copy_location(ast.Pass(), member)
-            return self._execute(Step(node, step.place), module, spare_class)
-        finally:
-            for swapper in self._swappers:
-                swapper.apply(module)
-        return None
-
-    def _retry(self, failures: dict[Step, Raised], plan: Plan, module: ModuleType) -> None:
-        """A notebook's cells may have run in another order than they stand in. What a later one set stays as it is."""
-        waiting: list[Step] = []
-        set_later: set[str] = set()
-        for step in reversed(plan.steps):
-            if step not in failures:
-                set_later |= step.binds
-            elif not step.binds or step.binds - set_later:
-                waiting.insert(0, step)
-        for retry in range(_RETRIES):
-            for swapper in self._swappers if module.__name__ == self._program.module else ():
-                swapper.apply(module, add_missing=True)
-            if not (waiting := [step for step in waiting if step in failures]):
-                break
-            for step in waiting:
-                is_ready = failures[step].undefined in vars(module)
-                if is_ready or isinstance(step.node, ast.ClassDef):
-                    earlier = failures.pop(step)
-                    if raised := self._execute(step, module, spare_class=retry > 0):
-                        failures[step] = raised
-                    elif is_ready:
-                        self._notes.add(step, f"run last, because {earlier.undefined} is not yet defined there.")
-        for step, raised in failures.items():
-            self._give_up(step, raised)
-
-    def _give_up(self, step: Step, raised: Raised) -> None:
-        remark = f"skipped, because it raised {raised.types[0]}: {raised.message}"
-        self._unbound.update(dict.fromkeys(step.binds, f"{step.where}: {remark}"))
-        if step.is_definition or not self._notes.is_ours(step):
-            self._notes.add(step, remark)
-
-    def _is_called(self, name: str, plan: Plan) -> bool:
-        calls = (node for node in _defining_nodes(plan) if isinstance(node, ast.Call))
-        return name in self._program.entry_points or any(getattr(call.func, "id", "") == name for call in calls)
-
-
-def _defining_nodes(plan: Plan) -> Iterator[ast.AST]:
-    return (node for step in plan.steps if step.is_definition for node in step.nodes)
-
-
-def _member_that_raised(node: ast.ClassDef, error: BaseException) -> ast.stmt | None:
-    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name == node.name]
-    members = (part for part in node.body if not isinstance(part, ast.Pass))
-    return next((part for part in members if lines and lines[0] <= (part.end_lineno or 0)), None)
+    def _settle_libraries(self) -> None:
+        if not any("seed" in name for statement in self._statements for name in statement.mentions):
+            fix_randomness(0)  # how far an experiment got before it was cut must not change a later draw
+        # Code that catches nothing can only be harmed by a setting left over from debugging.
+        definitions = (statement.node for statement in self._statements if statement.is_definition)
+        if is_strict() and not any(isinstance(node, ast.Try) for top in definitions for node in ast.walk(top)):
+            relax()
+            self._notes.lines.append("Warnings, which your top-level code turns into errors, were left as warnings.")

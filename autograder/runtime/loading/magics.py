@@ -1,42 +1,65 @@
-"""Turns IPython's magics into plain Python: what runs code or sets a variable still does, and the rest do nothing."""
+"""Rewrites IPython's magics as calls on `get_ipython()`, as IPython does. `shell.py` answers those calls."""
 
 import ast
 import re
+from typing import NamedTuple
 
-_MAGIC = re.compile(
-    r"^([ \t]*)(?:[\w, ]+=[ \t]*)?(?:%%?[a-zA-Z]|!(?!=)).*$|^([ \t]*)(?:\?+[\w.]+|[\w.]+\?+)[ \t]*$", re.M
-)
-_TIMED = re.compile(r"^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+", re.M)
-_RUN = re.compile(r"^([ \t]*)%run[ \t]+(?:-\w[ \t]+)*(?:\./)?(\w+)(?:\.py|\.ipynb)?[ \t]*$", re.M)
-_ENV = re.compile(r"^%env[ \t]+(\w+)[ \t]*[= ][ \t]*(.*?)[ \t]*$", re.M)
+_LINE_MAGIC = re.compile(r"^([ \t]*(?:[\w, ]+=[ \t]*)?)(?:%%?([a-zA-Z]\w*)|!(?!=))[ \t]*((?:.*\\\n)*.*)$", re.M)
+_HELP = re.compile(r"^([ \t]*)(?:\?+[\w.]+|[\w.]+\?+)[ \t]*$", re.M)
+_CELL_MAGIC = re.compile(r"(\s*)%%(\w+)[ \t]*(.*)\n?([\s\S]*)")
+_WITHOUT_PERCENT = re.compile(r"\s*(cd|run|mkdir)[ \t]+[\w./~'\"-][^=(\n]*\s*")  # allowed alone in a cell
 _PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.M)
 # Colab's export to .py turns a whole %%time cell into comments.
-_COMMENTED_CELL = re.compile(r"^# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n(?:#.*\n)+", re.M)
-_CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
-_PYTHON_MAGICS = {"time", "timeit", "capture", "prun", "writefile", "file"}
+_COMMENTED_CELL = re.compile(r"^# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n((?:#.*\n)+)", re.M)
+_RUN_THEIR_CODE = {"time", "capture", "prun"}
+_HOLD_CODE = {*_RUN_THEIR_CODE, "timeit", "writefile", "file", "commented"}
 
 
-def without_cell_magic(text: str) -> str:
+class MagicCode(NamedTuple):
+    code: str
+    is_run: bool  # among the notebook's own names
+
+
+def as_python(text: str) -> str:
+    """A cell, with what applies to the whole of it rewritten. Every line keeps its number."""
     if "# %%" in text:
-        text = _COMMENTED_CELL.sub(lambda found: re.sub(r"(?m)^# ?(Commented out IP.*|%%.*)?", "", found[0]), text)
+        text = _COMMENTED_CELL.sub(_uncommented, text)
     if text.lstrip().startswith(">>> "):  # pasted from a console
-        text = _PROMPT.sub("", text)
-    if magic := _CELL_MAGIC.match(text):
-        return _CELL_MAGIC.sub(r"\1", text) if magic[2] in _PYTHON_MAGICS else "get_ipython()"
-    return text
+        return _PROMPT.sub("", text)
+    if magic := _CELL_MAGIC.fullmatch(text):
+        return "\n" * magic[1].count("\n") + _cell_magic_call(magic[2], magic[3], magic[4])
+    return f"%{text.strip()}" if _WITHOUT_PERCENT.fullmatch(text) else text
 
 
 def without_line_magics(text: str) -> str:
-    """Only for text that does not parse: a valid line can look like a magic."""
-    text = _ENV.sub(lambda found: f"import os; os.environ[{found[1]!r}] = {found[2]!r}", text)
-    return _MAGIC.sub(r"\1\2get_ipython()", _RUN.sub(r"\1from \2 import *", _TIMED.sub(r"\1", text)))
+    """Only for text that does not parse, since a valid line can look like a magic."""
+    return _LINE_MAGIC.sub(_line_magic_call, _HELP.sub(r"\1pass", text))
 
 
-def exported_code(statement: ast.stmt) -> str | None:
-    """Jupyter's export to .py turns the code of a `%%time` cell into a string."""
+def code_in(statement: ast.stmt) -> MagicCode | None:
+    """The Python that the call of a magic holds in a string."""
     match statement:
-        case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic" | "run_line_magic"), arguments)):
+        case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic" | "run_line_magic" as method), arguments)):
             match arguments:
-                case [ast.Constant(name), *_, ast.Constant(str(code))] if name in _PYTHON_MAGICS:
-                    return code
+                case [ast.Constant(str(name)), *options, ast.Constant(str(code))] if name in _HOLD_CODE:
+                    file = ast.unparse(options[0]).strip("' ") if options and "file" in name else ".py"
+                    if file.endswith(".py") and (method == "run_cell_magic" or name == "time"):
+                        return MagicCode(code, name in _RUN_THEIR_CODE)
     return None
+
+
+def _cell_magic_call(name: str, options: str, body: str) -> str:
+    lines_below = "\n" * max(1, body.count("\n"))
+    return f"get_ipython().run_cell_magic({name!r}, {options!r}, {body!r}{lines_below})\n"
+
+
+def _uncommented(found: re.Match[str]) -> str:
+    return "\n" + _cell_magic_call("commented", "", re.sub(r"(?m)^# ?", "", found[1]))
+
+
+def _line_magic_call(found: re.Match[str]) -> str:
+    before, name, argument = found.groups()
+    if name == "time":
+        return before + argument
+    continued = "\n" * argument.count("\n")
+    return f"{before}get_ipython().run_line_magic({name or 'system'!r}, {argument.strip()!r}{continued})"

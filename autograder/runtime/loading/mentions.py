@@ -4,25 +4,17 @@ import ast
 from collections.abc import Iterable
 from types import CodeType
 
-from autograder.runtime.loading.steps import Step, names_in
+from autograder.runtime.loading.statements import Runs, Statement, names_in
 
 Mentions = dict[str, set[str]]
 
 
-def mentions_of(steps: Iterable[Step]) -> Mentions:
-    """Using a class reaches its constructor and operators. Other methods are reached by their own names."""
+def mentions_of(statements: Iterable[Statement]) -> Mentions:
     found: Mentions = {}
-    for step in steps:
-        names = step.mentions
-        if isinstance(step.node, ast.ClassDef):
-            parts = (Step(node, step.place) for node in step.node.body)
-            names = {node.id for base in step.node.bases for node in ast.walk(base) if isinstance(node, ast.Name)}
-            names = names.union(*(part.mentions for part in parts if not part.is_definition))
-            for method in (method for body in _inner(step.code) for method in _inner(body)):
-                found.setdefault(method.co_name, set()).update(names_in(method))
-                if method.co_name.startswith("__"):
-                    names |= {method.co_name, *names_in(method)}
-        for name in step.binds:
+    for statement in statements:
+        is_class = isinstance(statement.node, ast.ClassDef)
+        names = _mentions_of_class(statement, found) if is_class else statement.mentions
+        for name in statement.binds if statement.runs is not Runs.NEVER else ():
             found.setdefault(name, set()).update(names)
     return found
 
@@ -35,6 +27,21 @@ def reach(name: str, mentions: Mentions) -> set[str]:
         found |= new
         pending += new
     return found
+
+
+def _mentions_of_class(statement: Statement, methods: Mentions) -> set[str]:
+    """Using a class reaches its bases, constructor and operators. Other methods go into `methods`, by their names."""
+    assert isinstance(statement.node, ast.ClassDef)
+    names = {node.id for base in statement.node.bases for node in ast.walk(base) if isinstance(node, ast.Name)}
+    for member in map(statement.with_node, statement.node.body):
+        if not member.is_definition:
+            names |= member.mentions
+    for body in _inner(statement.code):
+        for method in _inner(body):
+            methods.setdefault(method.co_name, set()).update(names_in(method))
+            if method.co_name.startswith("__"):
+                names |= {method.co_name, *names_in(method)}
+    return names
 
 
 def _inner(code: CodeType) -> list[CodeType]:

@@ -4,51 +4,58 @@ import ast
 import linecache
 from collections.abc import Iterable
 
-from autograder.runtime.loading.steps import Step
-from autograder.runtime.protocol.messages import Program
+from autograder.runtime.loading.statements import Statement
+from autograder.runtime.protocol.messages import Program, Raised
 
 _MAX_NOTES = 20
-_MAX_PLACES = 12
+_MAX_PLACES = 8
 
 
 class Notes:
     def __init__(self, program: Program) -> None:
         self.lines: list[str] = []
+        self.unbound: dict[str, str] = {}  # a name that was never set -> a hint that says why
+        self._unneeded: list[Statement] = []
         self._boilerplate, self._provided = set(program.boilerplate), program.provided
 
-    def add(self, step: Step, remark: str) -> None:
-        self.lines.append(f"{step.where}: {remark}")
+    def add(self, statement: Statement, remark: str) -> None:
+        self.lines.append(f"{statement.location}: {remark}")
 
-    def add_skipped(self, steps: list[Step]) -> None:
-        places = list({(step.place, step.node.lineno): 0 for step in steps if not self.is_ours(step)})
-        lines: dict[str, list[str]] = {}
-        for place, line in places[:_MAX_PLACES]:
-            lines.setdefault(place, []).append(str(line))
-        if lines:
-            listed = "; ".join(f"{place}, line {', '.join(numbers)}" for place, numbers in lines.items())
-            more = f" and {len(places) - _MAX_PLACES} more" if len(places) > _MAX_PLACES else ""
-            self.lines.append(f"Skipped top-level code that no graded definition needs: {listed}{more}.")
+    def add_failure(self, statement: Statement, raised: Raised) -> None:
+        remark = f"skipped, because it raised {raised.types[0]}: {raised.message}"
+        self.unbound.update(dict.fromkeys(statement.binds, f"Its definition failed. {statement.location}: {remark}"))
+        if statement.is_definition or not self.is_wholly_ours(statement):
+            self.add(statement, remark)
+
+    def add_unneeded(self, statement: Statement) -> None:
+        """It raised or was cut short, and no graded code depends on it. One note lists all of these."""
+        if not self.is_wholly_ours(statement):
+            self._unneeded.append(statement)
 
     def shortlist(self) -> list[str]:
-        return list(dict.fromkeys(self.lines))[:_MAX_NOTES]
+        return [*list(dict.fromkeys(self.lines))[:_MAX_NOTES], *self._unneeded_note()]
 
-    def is_ours(self, step: Step) -> bool:
-        """Whether it is in a file of the handout's, or starts as one of the stub's statements does."""
-        first = (step.guards[0] if step.guards else step.node).lineno
-        return step.place.rpartition("/")[2] in self._provided or self._are_ours(step.place, first, first)
+    def is_wholly_ours(self, statement: Statement) -> bool:
+        """Whether it is in a file of the handout's, or has only lines that the stub has."""
+        lines = linecache.getlines(statement.filename)[statement.node.lineno - 1 : statement.node.end_lineno]
+        return statement.filename in self._provided or bare_lines(lines) <= self._boilerplate
 
-    def is_untouched(self, step: Step) -> bool:
+    def is_untouched(self, statement: Statement) -> bool:
         """Whether it is one of the stub's unfinished definitions, or its unanswered `NAME = None`."""
-        match step.node:
+        match statement.node:
             case ast.Assign(value=ast.Constant(None)):
-                is_unfinished = True
-            case _:
-                is_unfinished = step.is_definition and "NotImplementedError" in step.mentions
-        first, last = step.node.lineno, step.node.end_lineno
-        return is_unfinished and self._are_ours(step.place, first, last or first)
+                return self.is_wholly_ours(statement)
+        is_unfinished = statement.is_definition and "NotImplementedError" in statement.mentions
+        return is_unfinished and self.is_wholly_ours(statement)
 
-    def _are_ours(self, place: str, first: int, last: int) -> bool:
-        return bare_lines(linecache.getlines(place)[first - 1 : last]) <= self._boilerplate
+    def _unneeded_note(self) -> list[str]:
+        places = sorted({(s.location.file, s.location.cell or 0, s.location.line) for s in self._unneeded})
+        listed: dict[str, list[int]] = {}
+        for file, cell, line in places[:_MAX_PLACES]:
+            listed.setdefault(f"{file}, {'cell' if cell else 'line'}", []).append(cell or line)
+        text = "; ".join(f"{where} {', '.join(map(str, dict.fromkeys(numbers)))}" for where, numbers in listed.items())
+        more = f" and {len(places) - _MAX_PLACES} more" if len(places) > _MAX_PLACES else ""
+        return [f"Skipped top-level code that no graded definition needs: {text}{more}."] if places else []
 
 
 def bare_lines(lines: Iterable[str]) -> set[str]:

@@ -21,6 +21,9 @@ class Printed(io.StringIO):
     def fileno(self) -> int:
         return 1
 
+    def close(self) -> None:
+        """Code that closes standard output goes on printing, and loses nothing by it."""
+
     def reconfigure(self, **_: object) -> None:
         pass
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.runtime.loading.steps import code_objects
+from autograder.runtime.loading.statements import code_objects
 
 _LEAVES_STATE = {
     dis.opmap[name] for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
@@ -23,7 +23,7 @@ _IMMUTABLE = (type(None), bool, int, float, complex, str, bytes, np.float64, np.
 
 def is_stateless(module: ModuleType, names: Iterable[str]) -> bool:
     """Whether using `names` changes nothing but arguments, files and the global random generators."""
-    pending: list[Any] = [vars(module).get(name) for name in names]
+    pending: list[Any] = [_look_up(module, name) for name in names]
     seen = set()
     while pending:
         value = pending.pop()
@@ -43,6 +43,14 @@ def is_stateless(module: ModuleType, names: Iterable[str]) -> bool:
                 return False
             pending += [value.__globals__[name] for name in code.co_names if name in value.__globals__]
     return True
+
+
+def _look_up(module: ModuleType, dotted: str) -> Any:
+    """Through the modules of a submission in several files, as far as a function, a class or a value."""
+    value: Any = module
+    for name in dotted.split("."):
+        value = vars(value).get(name) if isinstance(value, ModuleType) else value
+    return value
 
 
 def _is_risky(name: str) -> bool:

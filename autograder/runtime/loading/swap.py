@@ -2,43 +2,60 @@
 
 import __future__
 
+from collections.abc import Collection
 from functools import cache
 from types import CodeType, ModuleType
 from typing import Any
 
 from autograder.runtime.model.source import Swap
 
+_IDENTITY = ("__name__", "__package__", "__file__", "__builtins__")  # so that imports and paths mean the same
+
 
 class Swapper:
     def __init__(self, swap: Swap) -> None:
-        self._swap = swap
+        self.swap = swap
+        self.home: ModuleType | None = None  # the module that checks look for the targets in
+        self.error: Exception | None = None
+        self._roots = {target.partition(".")[0] for target in swap.targets}
         self._scope: dict[str, Any] = {}
         self._replacements: dict[str, Any] = {}
-        self.error: Exception | None = None
 
-    def apply(self, module: ModuleType, add_missing: bool = False) -> None:
-        """Replace the targets that `module` has by now. Safe to repeat after every statement."""
+    def apply(self, module: ModuleType, assigned: Collection[str] = ()) -> None:
+        """Replace the targets that `module` has by now, or has just tried to assign. Safe after every statement."""
+        present = {root for root in self._roots if root in vars(module) or root in assigned}
+        if present:
+            self._install(module, {target for target in self.swap.targets if target.partition(".")[0] in present})
+
+    def complete(self, module: ModuleType) -> None:
+        """Once the module has loaded, add the targets that it never defined."""
+        if module is self.home:
+            self._install(module, {*self.swap.targets, *self.swap.extras})
+
+    def _install(self, module: ModuleType, targets: set[str]) -> None:
         namespace = vars(module)
-        if not add_missing and not any(target.partition(".")[0] in namespace for target in self._swap.targets):
-            return
         if not self._replacements and not self._evaluate(namespace):
             return
         self._share(namespace)
         for target, replacement in self._replacements.items():
             class_name, _, name = target.rpartition(".")
             owner = namespace.get(class_name) if class_name else module
-            if not isinstance(owner, (type, ModuleType)) or (target in self._swap.extras and hasattr(owner, name)):
+            if not isinstance(owner, (type, ModuleType)):
                 continue
-            if class_name or add_missing or name in namespace:
+            if target in self.swap.extras:
+                if not hasattr(owner, name) and (class_name or target in targets):
+                    install(owner, name, replacement)
+            elif target in targets:
                 install(owner, name, replacement)
 
     def _evaluate(self, namespace: dict[str, Any]) -> bool:
-        self._scope = {"__name__": namespace["__name__"]}
+        home = vars(self.home) if self.home else namespace
+        self._scope = {name: home[name] for name in _IDENTITY if name in home}
         try:
-            for statement in self._swap.statements:
+            for statement in self.swap.statements:
                 self._share(namespace)
                 exec(_compiled(statement), self._scope)
-            wanted = {**self._swap.targets, **self._swap.extras}
+            wanted = {**self.swap.targets, **self.swap.extras}
             self._replacements = {target: eval(expression, self._scope) for target, expression in wanted.items()}
             self.error = None
         except Exception as error:  # perhaps it needs a name that the module has yet to define
@@ -46,7 +63,7 @@ class Swapper:
         return self.error is None
 
     def _share(self, namespace: dict[str, Any]) -> None:
-        self._scope.update({name: namespace[name] for name in self._swap.shared if name in namespace})
+        self._scope.update({name: namespace[name] for name in self.swap.shared if name in namespace})
 
 
 @cache

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from autograder.runtime.model.config import Config
 from autograder.runtime.model.fingerprint import Fingerprint
+from autograder.runtime.model.layout import Layout
 from autograder.runtime.model.source import Swap
 
 PUBLIC_FILE, PRIVATE_FILE = "checks/public.bin", "hidden/private.bin"
@@ -64,7 +65,10 @@ class Mistake(Struct, frozen=True):
 class Public(Struct, frozen=True):
     name: str
     config: Config
-    names: list[str]  # that the reference defines
+    layout: Layout
+    stub: dict[str, str]  # by file
+    names: list[str]  # that the reference defines, by their path from `student`
+    variables: list[str]  # those that are neither functions nor classes
     exceptions: dict[str, list[str]]  # its exception classes -> their bases
     libraries: list[str]  # what student code may import
     packages: list[str]  # those, and what they import
@@ -79,10 +83,9 @@ class Public(Struct, frozen=True):
 
 
 class Private(Struct, frozen=True):
-    reference: str
-    stub: str
+    reference: dict[str, str]  # by file
     requirements: list[str]  # to install, beyond our own
-    corrections: dict[str, Swap]  # question -> the reference's definitions
+    corrections: dict[str, list[Swap]]  # question -> the reference's definitions
     checks: list[Check] = []
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 PYTHONS = ("3.10", "3.11", "3.12", "3.13", "3.14")  # that we support
 
@@ -38,12 +38,22 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
-    module: str
+    declared_modules: str | list[str] = field(name="module")
     questions: dict[str, Question] = {}
     libraries: list[str] = []  # import names and pip requirements
     python: str | None = None  # that grades on Gradescope; by default the newest that we support
     limits: Limits = Limits()
     rules: Rules = Rules()
+
+    @property
+    def modules(self) -> list[str]:
+        """The names that the students' files or packages are imported by."""
+        return [self.declared_modules] if isinstance(self.declared_modules, str) else self.declared_modules
+
+    @property
+    def module(self) -> str:
+        """The first of them, which is usually the only one."""
+        return self.modules[0]
 
     @property
     def hand_marked(self) -> dict[str, Question]:

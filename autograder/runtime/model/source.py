@@ -58,3 +58,4 @@ class Swap(Struct, frozen=True):
     targets: dict[str, str]  # "sigmoid" or "Tensor.exp" -> the expression that gives its replacement
     extras: dict[str, str] = {}  # likewise, but added only where the module has nothing of that name
     shared: list[str] = []  # names that the replacements take from the module
+    module: str = ""  # its path from `student`, where there are several

@@ -2,27 +2,33 @@
 
 from msgspec import Struct
 
+from autograder.runtime.model.layout import Layout
 from autograder.runtime.model.source import Cell, Swap, TraceLine
 
 
 class Program(Struct, frozen=True):
     module: str
-    cells: list[Cell]
+    layout: Layout
+    cells: list[Cell]  # of the main file; several files are read from the folder
     entry_points: list[str]  # the names that checks use
     libraries: list[str]  # what it may import besides the standard library and its own files
+    seconds: float  # for the whole submission
+    variables: list[str] = []  # those of `entry_points` that are neither functions nor classes
     folder: str = "."  # where the main file sits among the submission's files
     boilerplate: list[str] = []  # lines of the handout, which are skipped without remark
     given: dict[str, str] = {}  # the source of each function and "Class.method" that the handout has finished
-    provided: list[str] = []  # the handout's own files
+    provided: list[str] = []  # the handout's own modules, unless the student has changed them
     swaps: list[Swap] = []
     abandoned: dict[str, str] = {}  # top-level statements that stopped an earlier load: place -> how
+    overran: list[str] = []  # those that used up their time in an earlier load
 
 
 class Loaded(Struct, frozen=True):
     notes: list[str] = []
     mentions: dict[str, set[str]] = {}  # each name defined -> the names in its code
-    unbound: dict[str, str] = {}  # each name whose definition raised -> where, and what
+    unbound: dict[str, str] = {}  # each name that was never set -> a hint that says why
     blocked: list[str] = []  # what confinement stopped meanwhile
+    overran: list[str] = []  # where statements that might matter used up their time
 
 
 class Raised(Struct, frozen=True):

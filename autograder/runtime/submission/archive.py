@@ -1,16 +1,18 @@
-"""Lists and opens the files in a folder or a zip alike: one student's submission, or a whole class's export."""
+"""Lists and opens the files in a folder, a zip or a tar archive alike: one student's submission, or a whole class's export."""
 
 import contextlib
 import os
 import re
 import stat
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO, NamedTuple
 
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)  # a bad zip raises these
+# What a bad archive raises.
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 CLUTTER = re.compile(r"(^|/)(\.[^/.]|(__MACOSX|__pycache__|site-packages|node_modules)(/|$))")
 ODDLY_COMPRESSED = "is compressed in an unusual way. Make an ordinary zip"
 _LINK = "is a link or not an ordinary file"
@@ -45,6 +47,26 @@ class Archive:
         return self._zips[os.getpid()]
 
 
+class TarArchive(Archive):
+    """An uncompressed one, which can be read in any order."""
+
+    def __init__(self, source: IO[bytes]) -> None:
+        super().__init__(source)
+        self._tar = tarfile.open(fileobj=source, mode="r:")  # noqa: SIM115  (it owns no file)
+        self._entries: list[tarfile.TarInfo] = []
+
+    def members(self, without: Collection[Path] = ()) -> Iterator[Member]:
+        for entry in self._tar:
+            if not entry.isdir():
+                self._entries.append(entry)
+                yield _packed(entry.name, len(self._entries) - 1, entry.size, "" if entry.isfile() else _LINK)
+
+    def open(self, member: Member) -> IO[bytes]:
+        file = self._tar.extractfile(self._entries[int(member.source)])
+        assert file, "a member with a flaw is never opened"
+        return file
+
+
 def on_disk(name: str, path: str) -> Member:
     status = os.lstat(path)
     return Member(name, path, status.st_size, "" if stat.S_ISREG(status.st_mode) else _LINK)
@@ -73,13 +95,15 @@ def _zipped(number: int, info: zipfile.ZipInfo) -> Member:
     if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without setting the flag that says so
         with contextlib.suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    name = re.sub(r"(?<![^/])\./|(?<=/)/", "", name)
-    inside = re.sub(r"(?<![^/])(\.\.|[A-Za-z]:)(?![^/])|^(?=/)|^[A-Za-z]:", "(outside)", name)
     flaw = ""
-    if inside != name:
-        flaw = "points outside the zip"
-    elif stat.S_ISLNK(info.external_attr >> 16):
+    if stat.S_ISLNK(info.external_attr >> 16):
         flaw = _LINK
     elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others cannot be stopped midway
         flaw = ODDLY_COMPRESSED
-    return Member(inside, number, info.file_size, flaw)
+    return _packed(name, number, info.file_size, flaw)
+
+
+def _packed(name: str, number: int, size: int, flaw: str) -> Member:
+    name = re.sub(r"(?<![^/])\./|(?<=/)/", "", name)
+    inside = re.sub(r"(?<![^/])(\.\.|[A-Za-z]:)(?![^/])|^(?=/)|^[A-Za-z]:", "(outside)", name)
+    return Member(inside, number, size, flaw if inside == name else "points outside the zip")

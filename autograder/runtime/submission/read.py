@@ -1,41 +1,27 @@
-"""Finds the student's work among the files that they submitted."""
+"""From what a student handed in to a `Submission`."""
 
 import os
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
-from posixpath import basename, dirname, join, splitext
+from dataclasses import replace
+from pathlib import Path
+from posixpath import basename
 
+from autograder.runtime.loading.cells import Unreadable, as_notebook, read_cells
 from autograder.runtime.model.bundle import Bundle
-from autograder.runtime.model.source import Cell, Swap
+from autograder.runtime.model.source import Cell
+from autograder.runtime.submission import one_file, several_files
 from autograder.runtime.submission.archive import Archive, Member, on_disk
-from autograder.runtime.submission.candidates import ranked
-from autograder.runtime.submission.cells import read_cells
-from autograder.runtime.submission.files import FileReader, Unreadable
-from autograder.runtime.text import listing
+from autograder.runtime.submission.candidates import importable
+from autograder.runtime.submission.files import FileReader
+from autograder.runtime.submission.work import Submission as Submission
+from autograder.runtime.text import decode, listing
 
-_CODE_SUFFIXES = (".py", ".ipynb", ".txt", ".json")  # mail and browsers add the last two
-_WRITTEN = re.compile(r"\s*%%(?:write)?file[ \t]+(\w+\.py)[ \t]*\n(.*)", re.S)
-_COPY_SUFFIX = re.compile(r"( ?\(\d+\)|-\d+)?\.py(\.txt)?$", re.I)  # from a browser or Canvas
-
-
-@dataclass(frozen=True)
-class Submission:
-    cells: list[Cell] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)  # the others: helper modules and data
-    folder: str = "."  # where the main file is among them
-    notes: list[str] = field(default_factory=list)
-    problem: str = ""  # why there is nothing to grade
-    swaps: list[Swap] = field(default_factory=list)
-
-    @classmethod
-    def of_source(cls, source: str, bundle: Bundle) -> "Submission":
-        return cls([Cell(f"{bundle.config.module}.py", source)])
+_MAX_NOTES = 5  # about files
+_NEVER_CODE = (".csv", ".md", ".rst", ".tex", ".log")
 
 
 def read_submission(path: Path, bundle: Bundle) -> Submission:
-    """From a file, a folder or a zip. Never raises for what was handed in: that becomes the submission's `problem`."""
+    """From a file, a folder or an archive. Never raises for what was handed in: that becomes its `problem`."""
     archive = Archive(path)
     try:
         if not path.is_dir():
@@ -49,51 +35,92 @@ def read_submission(path: Path, bundle: Bundle) -> Submission:
 def read_members(archive: Archive, members: Iterable[Member], bundle: Bundle) -> Submission:
     """From those of the archive's files that are one student's."""
     data_files = [name for name in bundle.public.provided if not name.endswith(".py")]
-    reader = FileReader(bundle.config.limits.submission_mb, data_files)
+    # A student's own folder holds much that they will never hand in.
+    reader = FileReader(bundle.config.limits.submission_mb, data_files, skips_large=bundle.is_handout)
     try:
         reader.read(archive, members)
-        del reader.notes[5:]
-        submission = _choose(reader.files, reader.notes, bundle)
+        first, *rivals = _readings(reader, bundle)
     except Unreadable as problem:
-        return Submission(problem=" ".join([*reader.notes[:5], str(problem)]))
-    for name, (original, size) in reader.copies.items():
-        submission.files[name] = bundle.provided_files[original]
-        if size != len(submission.files[name]):
-            submission.notes.append(f"The handout's {original} was used in place of yours.")
-    return submission
+        return Submission(problem=" ".join(filter(None, [*reader.notes[:_MAX_NOTES], str(problem)])))
+    return replace(first, rivals=rivals)
 
 
-def _choose(files: dict[str, bytes], notes: list[str], bundle: Bundle) -> Submission:
-    module, code = bundle.config.module, {}
+def _readings(reader: FileReader, bundle: Bundle) -> list[Submission]:
+    """Each way to take the files as the work that is worth trying."""
+    own = {name: data for name, data in reader.files.items() if not _is_our_module(name, data, bundle)}
+    find = one_file.readings if bundle.public.layout.is_one_file else several_files.readings
+    # Mail and browsers add to a file's name, so other files are read too if no script or notebook will do.
+    code = _read_code({name: data for name, data in own.items() if _is_named_as_code(name)}, reader.notes)
+    if not (found := find(code, bundle)):
+        others = {name: data for name, data in own.items() if not _is_named_as_code(name)}
+        others = {name: data for name, data in others.items() if len(own) == 1 or not name.endswith(_NEVER_CODE)}
+        code |= _read_code(others, reader.notes, quietly=len(own) > 1)
+        found = find(code, bundle) or _lone_file(code, own, bundle)
+    if not found:
+        raise Unreadable(_why_no_work(own, code, reader.notes, bundle))
+    notes = reader.notes[:_MAX_NOTES] + _notes_on_handout_files(reader, own, bundle)
+    files = _worker_files(reader, code, bundle)
+    return [replace(work, files=files | work.files, notes=notes + work.notes) for work in found]
+
+
+def _is_named_as_code(name: str) -> bool:
+    return importable(name).lower().endswith((".py", ".ipynb", ".ipynb.txt", ".ipynb.json"))
+
+
+def _is_our_module(name: str, data: bytes, bundle: Bundle) -> bool:
+    """An unchanged copy of one that the handout gave."""
+    original = bundle.provided_files.get(basename(name))
+    return original is not None and name.endswith(".py") and decode(original).split() == decode(data).split()
+
+
+def _read_code(files: dict[str, bytes], notes: list[str], quietly: bool = False) -> dict[str, list[Cell]]:
+    code = {}
     for name, data in files.items():
-        if (len(files) == 1 or name.lower().endswith(_CODE_SUFFIXES)) and basename(name) not in bundle.public.provided:
-            try:
-                code[name] = read_cells(name, data)
-            except Unreadable as problem:
-                if len(files) == 1 or name.lower().endswith((".py", ".ipynb")):
-                    notes.append(str(problem))
-    texts = {name: "\n".join(cell.text for cell in cells) for name, cells in code.items()}
-    if not (found := ranked(texts, bundle)):
-        some = list(files)[:8]
-        lack = f"None of the files ({listing(some)}) holds" if files else "The submission is empty: it has none of"
-        raise Unreadable(f"{lack} the assignment's code. Submit {module}.py or {module}.ipynb.")
-    main, rivals = found[0].name, [file for file in found[1:] if file.finished]
-    cells = code[main]
-    if other := next((file for file in rivals if file.finished - found[0].done), None):
-        # Begun in one file and carried on in another. The last definition wins, unless it is still the stub's.
-        cells = [
-            Cell(join(dirname(other.name), cell.file), cell.text, cell.number) for cell in code[other.name]
-        ] + cells
-        notes.append(f"Graded {main}, with {listing(sorted(other.finished - found[0].done))} from {other.name}.")
-    elif rivals:
-        why = "the most complete of your files" if len(found[0].done) > len(rivals[0].done) else "chosen by its name"
-        notes.append(f"Graded {main}, {why}, rather than {listing([file.name for file in rivals[:3]])}.")
-    elif basename(main) not in (f"{module}.py", f"{module}.ipynb"):
-        notes.append(f"Graded {main} as {module}.py.")
-    others = {name: data for name, data in files.items() if name != main and not name.lower().endswith(".ipynb")}
-    folder = PurePosixPath(main).parent
-    # Helper modules go by the names that code imports them by.
-    written = {str(folder / magic[1]): magic[2].encode() for cell in cells if (magic := _WRITTEN.match(cell.text))}
-    written |= {f"{splitext(name)[0]}.py": texts[name].encode() for name in found[0].helpers - others.keys()}
-    renamed = {_COPY_SUFFIX.sub(".py", name): data for name, data in others.items()}
-    return Submission(cells, renamed | written | others, str(folder), notes)
+        try:
+            code[name] = read_cells(basename(name), data)
+        except Unreadable as problem:
+            if not quietly or name.endswith((".html", ".htm")):
+                notes.append(str(problem))
+    return code
+
+
+def _lone_file(code: dict[str, list[Cell]], own: dict[str, bytes], bundle: Bundle) -> list[Submission]:
+    """The only file with any code is graded whatever it seems to hold: the checks then say what is missing."""
+    names = [name for name, cells in code.items() if any(cell.text.strip() for cell in cells)]
+    names = [name for name in names if len(own) == 1 or _is_named_as_code(name)]
+    if len(names) == 1 and bundle.public.layout.is_one_file:
+        return [one_file.reading(names[0], code, bundle)]
+    return []
+
+
+def _why_no_work(own: dict[str, bytes], code: dict[str, list[Cell]], notes: list[str], bundle: Bundle) -> str:
+    layout = bundle.public.layout
+    files = [file for file in layout.files.values() if not file.endswith("__init__.py")]
+    advice = f"Submit {files[0]} or {files[0][:-3]}.ipynb." if layout.is_one_file else f"Submit {listing(files)}."
+    blank = [name for name, cells in code.items() if not any(cell.text.strip() for cell in cells)]
+    if not own:
+        return advice if notes else f"The submission is empty. {advice}"
+    if blank and len(blank) == len(code):
+        return f"{listing(blank[:8])} {'is' if len(blank) == 1 else 'are'} empty, with no code at all. {advice}"
+    if notes and not code:
+        return advice
+    return f"None of the files ({listing(list(own)[:8])}) holds the assignment's code. {advice}"
+
+
+def _notes_on_handout_files(reader: FileReader, own: dict[str, bytes], bundle: Bundle) -> list[str]:
+    changed = [original for original, size in reader.copies.values() if size != len(bundle.provided_files[original])]
+    edited = [name for name in own if name.endswith(".py") and basename(name) in bundle.provided_files]
+    return [
+        *(f"The handout's {name} was used in place of yours." for name in changed),
+        *(f"Your {name} differs from the handout's, and was used in its place." for name in edited),
+    ]
+
+
+def _worker_files(reader: FileReader, code: dict[str, list[Cell]], bundle: Bundle) -> dict[str, bytes]:
+    """With notebooks rid of their outputs, the handout's data, and helpers under the names that code imports."""
+    renamed = {importable(name): data for name, data in reader.files.items()}
+    # Another copy of the work must not take the name that the graded one goes by.
+    files = {name: data for name, data in renamed.items() if basename(name) != f"{bundle.config.module}.py"}
+    files |= reader.files
+    files |= {name: as_notebook(cells) for name, cells in code.items() if name.lower().endswith(".ipynb")}
+    return files | {name: bundle.provided_files[original] for name, (original, _) in reader.copies.items()}

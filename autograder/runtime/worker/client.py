@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NoReturn
 
 import msgspec
+from msgspec.structs import replace
 
 from autograder.runtime.errors import GraderFault
 from autograder.runtime.model.source import Location, TraceLine
@@ -24,10 +25,12 @@ from autograder.runtime.protocol.channel import (
 from autograder.runtime.protocol.messages import Loaded, Program
 from autograder.runtime.text import points, printable
 from autograder.runtime.worker.launcher import Launcher
-from autograder.runtime.worker.scratch import MAX_NEW_BYTES, MAX_NEW_FILES, Contents
+from autograder.runtime.worker.scratch import MAX_NEW_BYTES, MAX_NEW_FILES
 from autograder.runtime.worker.watchdog import Watchdog
 
 _MAX_LOAD_REPORT = 8 * 2**20
+_MAX_OVERRAN = 100
+_STUCK_SHARE = 0.55  # of the submission's time: a little more than set-up may use
 _STACK_LINE = re.compile(r'File "([^/<\\][^":]*)", line (\d{1,9}) in (.*)')  # student files have relative names
 
 
@@ -40,14 +43,22 @@ class Stopped(BaseException):
 
 
 class Worker:
+    """`seconds` is a check's time. `overran` is shared by all of one submission's workers, so that none waits again."""
+
     def __init__(
-        self, launcher: Launcher, watchdog: Watchdog, program: Program, files: Mapping[str, bytes], seconds: float
+        self,
+        launcher: Launcher,
+        watchdog: Watchdog,
+        program: Program,
+        files: Mapping[str, bytes],
+        seconds: float,
+        overran: set[str],
     ) -> None:
         self.loaded = Loaded()
         self._launcher, self._watchdog, self._program, self._files = launcher, watchdog, program, files
-        self._seconds = seconds
+        self._seconds, self._overran = seconds, overran
+        self._statement = ""  # where the load under way has got to
         self._channel: Channel | None = None
-        self._after_load: Contents | None = None
         self._used: float | None = None  # seconds, by the check under way
         self._unloadable: Stopped | None = None
         self._fault: GraderFault | None = None
@@ -58,30 +69,35 @@ class Worker:
         while not self._channel:
             if self._unloadable:
                 raise self._unloadable
-            statements: list[str] = []
-
-            def hear(place: Frame, statements: list[str] = statements) -> Frame:
-                statements[:] = [place[:1000].decode(errors="replace")]
-                self._watchdog.arm(self._seconds)
-                return bytearray()
-
+            self._statement = ""
             self._launcher.scratch.fill(self._files)
             self._channel = self._launcher.start()
             try:
-                report = self._exchange(msgspec.msgpack.encode(self._program), hear, self._seconds)
-                try:
-                    self.loaded = msgspec.msgpack.decode(report[:_MAX_LOAD_REPORT], type=Loaded)
-                except (ValueError, msgspec.MsgspecError):
-                    self._fail(Garbled())
+                self.loaded = self._load_once()
+                self._overran.update(self.loaded.overran[:_MAX_OVERRAN])
+                self._launcher.scratch.remember()
             except Stopped as stop:
                 abandoned = self._program.abandoned
-                if not statements or statements[0] in abandoned or self._watchdog.is_out_of_time():
+                if not self._statement or self._statement in abandoned or self._watchdog.is_out_of_time():
                     self._unloadable = stop
                 else:
-                    self._program = msgspec.structs.replace(
-                        self._program, abandoned={**abandoned, statements[0]: stop.how}
-                    )
-            self._after_load = self._launcher.scratch.contents()
+                    self._program = replace(self._program, abandoned={**abandoned, self._statement: stop.how})
+
+    def _load_once(self) -> Loaded:
+        # The worker cuts statements short by itself. This limit is for one that it cannot interrupt.
+        limit = max(self._seconds, self._program.seconds * _STUCK_SHARE)
+
+        def hear_of_statement(where: Frame) -> Frame:
+            self._statement = where[:1000].decode(errors="replace")
+            self._watchdog.arm(limit)
+            return bytearray()
+
+        program = replace(self._program, overran=sorted(self._overran))
+        report = self._exchange(msgspec.msgpack.encode(program), hear_of_statement, limit)
+        try:
+            return msgspec.msgpack.decode(report[:_MAX_LOAD_REPORT], type=Loaded)
+        except (ValueError, msgspec.MsgspecError):
+            self._fail(Garbled())
 
     def exchange(self, request: Frame, answer: Answer, patience: float | None = None) -> Frame:
         """Send one of the current check's requests. `patience` is a tighter limit for this one."""
@@ -112,7 +128,7 @@ class Worker:
         except (Exited, Garbled):
             tidy = False
         self._watchdog.disarm()
-        if not tidy or self._watchdog.verdict or self._launcher.scratch.contents() != self._after_load:
+        if not tidy or self._watchdog.verdict or not self._launcher.scratch.restore():
             self.close()
 
     def close(self) -> int | None:

@@ -36,6 +36,8 @@ class Scratch:
         self.least_room = math.inf  # the fewest free bytes that `note_room` has seen
         self._files: Mapping[str, bytes] = {}
         self._filled: Contents | None = {}
+        self._remembered: Contents | None = None
+        self._made: dict[str, bytes] = {}  # by path: the files that loading wrote
 
     def fill(self, files: Mapping[str, bytes]) -> None:
         """Leave exactly `files` here. Those that the last submission had too, and left alone, are not written again."""
@@ -59,6 +61,39 @@ class Scratch:
         except OSError as error:
             if error.errno not in _BAD_NAME or not self.path.is_dir():
                 raise
+
+    def remember(self) -> None:
+        """Take note of the folder as loading left it."""
+        self._remembered, filled = self.contents(), self._filled or {}
+        changed = [Path(path) for path, state in (self._remembered or {}).items() if filled.get(path) != state]
+        if changed and self.is_overfull():
+            self._remembered = None
+            return
+        try:
+            self._made = {str(path): path.read_bytes() for path in changed if _is_plain_file(path)}
+        except OSError:
+            self._remembered = None
+
+    def restore(self) -> bool:
+        """Undo what a check wrote, since loading again may be slow. Returns whether the folder is now as remembered."""
+        now, then = self.contents(), self._remembered
+        if now is None or then is None or not then.keys() <= now.keys():
+            return False
+        if now == then:
+            return True
+        self.note_room()
+        for path in now.keys() - then.keys():
+            remove(Path(path))
+        for path in (path for path in then if now[path] != then[path] and not os.path.isdir(path)):
+            if path not in self._made or not _is_plain_file(Path(path)):
+                return False
+            try:
+                Path(path).write_bytes(self._made[path])
+                os.utime(path, (1e9, 1e9))
+            except OSError:
+                return False
+        self._remembered = self.contents()
+        return self._remembered is not None and self._remembered.keys() == then.keys()
 
     def note_room(self) -> None:
         """Call before what student code wrote is removed."""
@@ -124,6 +159,10 @@ class Scratch:
     def discard(self) -> None:
         for path in (*(Path(entry.path) for entry in self._strays()), self.path.parent):
             remove(path)
+
+
+def _is_plain_file(path: Path) -> bool:
+    return path.is_file() and not path.is_symlink()
 
 
 def remove(path: Path) -> None:

@@ -1,6 +1,7 @@
-"""Parses source as students write it: a syntax error spoils only its own definition, and magics are harmless."""
+"""Parses source so that a syntax error spoils only its own definition.
 
-import __future__
+Text that does not parse is cut into unindented blocks, and a class into its members. Each is parsed on its own.
+"""
 
 import ast
 import re
@@ -8,9 +9,8 @@ import textwrap
 from types import CodeType
 
 from autograder.runtime.loading import magics
-from autograder.runtime.loading.classes import mend_classes
+from autograder.runtime.loading.indentation import mend_classes
 from autograder.runtime.loading.unreadable import explain, failing, is_unreadable, spoil
-from autograder.runtime.model.source import Cell
 
 _DEFINITION = re.compile(r"^[ \t]*(def|class)[ \t]+(\w+)", re.M)
 _METHOD = re.compile(r"^([ \t]*)def \w+\((?:self|cls)\b", re.M)
@@ -22,33 +22,33 @@ _MAX_JOINED = 200  # unindented lines inside one string or bracket
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
-def parse(cell: Cell, notes: list[str]) -> list[ast.stmt]:
-    """The cell's statements. A definition that cannot be parsed becomes one that raises its syntax error."""
-    text = magics.without_cell_magic(cell.text)
+def parse_tolerantly(text: str, filename: str, notes: list[str]) -> list[ast.stmt]:
+    """A definition that cannot be parsed becomes one that raises its syntax error. Each error goes into `notes`."""
+    statements: list[ast.stmt] = []
     try:
-        statements = _statements(text)
+        statements = _parse_block(text.split("\n"), 0)
     except _UNPARSABLE:
-        _recover(textwrap.dedent(text).lstrip(" \t").split("\n"), 0, statements := [], cell.filename, notes)
-    mend_classes(statements, cell.filename, notes)
-    return [inner for statement in statements for inner in _unwrap_magic(statement, cell.filename, notes)]
+        _recover(textwrap.dedent(text).lstrip(" \t").split("\n"), 0, statements, filename, notes)
+    mend_classes(statements, filename, notes)
+    return statements
 
 
-def compiled(statement: ast.stmt, place: str) -> CodeType:
-    """Code for one top-level statement. Annotations are never evaluated, so a name missing from one costs nothing."""
+def compiled(statement: ast.stmt, filename: str, flags: int) -> CodeType:
+    """Code for one top-level statement. Some errors, such as `break` outside a loop, only the compiler finds."""
     try:
-        code: CodeType = compile(ast.Module([statement], []), place, "exec", __future__.annotations.compiler_flag)
+        code: CodeType = compile(ast.Module([statement], []), filename, "exec", flags, dont_inherit=True)
         return code
-    except _UNPARSABLE as error:  # found only by the compiler, such as `break` outside a loop
+    except _UNPARSABLE as error:
         line = getattr(error, "lineno", None) or 0
         body = statement.body if isinstance(statement, ast.ClassDef) else []
         methods = [part for part in body if isinstance(part, ast.FunctionDef) and part.lineno <= line]
         if methods and not is_unreadable(methods[-1]):
             # The method goes, with any of its lines that lost their indentation.
             start, end = body.index(methods[-1]), sum(part.lineno <= line for part in body)
-            body[start:end] = [failing(f"def {methods[-1].name}", line, error, place)]
-            return compiled(statement, place)
+            body[start:end] = [failing(f"def {methods[-1].name}", line, error, filename)]
+            return compiled(statement, filename, flags)
         heading = f"def {getattr(statement, 'name', '_')}"
-        return compile(ast.Module([failing(heading, statement.lineno, error, place)], []), place, "exec")
+        return compiled(failing(heading, statement.lineno, error, filename), filename, flags)
 
 
 def _statements(text: str) -> list[ast.stmt]:
@@ -59,7 +59,7 @@ def _statements(text: str) -> list[ast.stmt]:
     return statements
 
 
-def _recover(lines: list[str], offset: int, statements: list[ast.stmt], place: str, notes: list[str]) -> None:
+def _recover(lines: list[str], offset: int, statements: list[ast.stmt], filename: str, notes: list[str]) -> None:
     """Parse `lines`, which follow `offset` others, into `statements`, one unindented block at a time."""
     starts = [*_block_starts(lines), len(lines)]
     index = 0
@@ -73,10 +73,10 @@ def _recover(lines: list[str], offset: int, statements: list[ast.stmt], place: s
                 break
             except _UNPARSABLE as error:
                 if stray := _stray_indent(block, offset + first, error):
-                    notes.append(explain(error, place))
-                    _recover(block[:stray], offset + first, statements, place, notes)
+                    notes.append(explain(error, filename))
+                    _recover(block[:stray], offset + first, statements, filename, notes)
                     rest = _dedented(block[stray:], _indent(block[stray]))
-                    _recover(rest, offset + first + stray, statements, place, notes)
+                    _recover(rest, offset + first + stray, statements, filename, notes)
                     index, failure = last, None
                     break
                 failure = failure or error
@@ -84,7 +84,7 @@ def _recover(lines: list[str], offset: int, statements: list[ast.stmt], place: s
                     break
         if failure:
             index += 1
-            _contain(lines[first : starts[index]], offset + first, failure, statements, place, notes)
+            _contain(lines[first : starts[index]], offset + first, failure, statements, filename, notes)
 
 
 def _stray_indent(block: list[str], offset: int, error: Exception) -> int:
@@ -122,35 +122,35 @@ def _parse_block(lines: list[str], offset: int) -> list[ast.stmt]:
         error.lineno = (error.lineno or 1) + offset
         error.msg = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + offset), error.msg)
         raise
-    return [ast.increment_lineno(statement, offset) for statement in statements]
+    return [ast.increment_lineno(statement, offset) for statement in statements] if offset else statements
 
 
 def _contain(
-    lines: list[str], offset: int, error: Exception, statements: list[ast.stmt], place: str, notes: list[str]
+    lines: list[str], offset: int, error: Exception, statements: list[ast.stmt], filename: str, notes: list[str]
 ) -> None:
     """Add whatever can stand in for a block that does not parse."""
     lines[0] = re.sub(r"(?i)^\w?class(?= \w+(\(.*\))?:)", "class", lines[0])  # `Class`, or a stray key before it
     text = "\n".join(lines)
     definition = _DEFINITION.search(text) if re.match(r"@| ?def\s|class\s", text) else None
     previous = statements[-1] if statements else None
-    notes.append(explain(error, place))
+    notes.append(explain(error, filename))
     is_cut_off = not definition and not _BROKEN_HEADING.match(text) and _BODY_LINE.search(text)
-    if definition and definition[1] == "class" and (rescued := _recover_class(lines, offset, place, notes)):
+    if definition and definition[1] == "class" and (rescued := _recover_class(lines, offset, filename, notes)):
         statements.append(rescued)
         return
     indents = [len(indent) for indent in _METHOD.findall(text)]
     if isinstance(previous, ast.ClassDef) and (indents or is_cut_off):
         # One line lost its indentation, and the rest of the class follows it.
         if definition and not _METHOD.match(text, definition.start()):  # a function inside a method
-            spoil(previous.body, -1, error, place)
-        _recover(_dedented(lines, min(filter(None, indents), default=0)), offset, previous.body, place, notes)
+            spoil(previous.body, -1, error, filename)
+        _recover(_dedented(lines, min(filter(None, indents), default=0)), offset, previous.body, filename, notes)
     elif definition:
-        statements.append(failing(definition[0], offset + 1, error, place))
+        statements.append(failing(definition[0], offset + 1, error, filename))
     elif is_cut_off:
-        spoil(statements, -1, error, place)
+        spoil(statements, -1, error, filename)
 
 
-def _recover_class(lines: list[str], offset: int, place: str, notes: list[str]) -> ast.stmt | None:
+def _recover_class(lines: list[str], offset: int, filename: str, notes: list[str]) -> ast.stmt | None:
     header = next(number for number, line in enumerate(lines, 1) if line.lstrip().startswith("class"))
     try:
         heading = re.sub(r"[\s:;]*(#.*)?$", ":", lines[header - 1], count=1)  # the colon may be all that is wrong
@@ -159,7 +159,7 @@ def _recover_class(lines: list[str], offset: int, place: str, notes: list[str]) 
         return None
     indent = next((_indent(line) for line in lines[header:] if line.strip()), 0)
     assert isinstance(shell, ast.ClassDef)
-    _recover(_dedented(lines[header:], indent), offset + header, shell.body, place, notes)
+    _recover(_dedented(lines[header:], indent), offset + header, shell.body, filename, notes)
     return shell
 
 
@@ -169,12 +169,3 @@ def _indent(line: str) -> int:
 
 def _dedented(lines: list[str], indent: int) -> list[str]:
     return [re.sub(rf"^[ \t]{{,{indent}}}", "", line) for line in lines]
-
-
-def _unwrap_magic(statement: ast.stmt, place: str, notes: list[str]) -> list[ast.stmt]:
-    if (code := magics.exported_code(statement)) is None:
-        return [statement]
-    inner = parse(Cell(place, code), notes)
-    for node in (node for top in inner for node in ast.walk(top) if hasattr(node, "lineno")):
-        ast.copy_location(node, statement)
-    return inner

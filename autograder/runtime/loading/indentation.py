@@ -6,15 +6,16 @@ import copy
 from autograder.runtime.loading.unreadable import explain, spoil
 
 
-def mend_classes(statements: list[ast.stmt], place: str, notes: list[str]) -> None:
+def mend_classes(statements: list[ast.stmt], filename: str, notes: list[str]) -> None:
     owner = None
     for statement in statements:
         if isinstance(statement, ast.ClassDef):
             owner = statement
-            _spoil_cut_methods(owner, place, notes)
+            _spoil_cut_methods(owner, filename, notes)
         elif owner and isinstance(statement, ast.FunctionDef) and (methods := _take_methods(statement, owner)):
-            owner.body += methods
-            where = f"{place}, line {statement.lineno}"
+            known = {getattr(member, "name", None) for member in owner.body} - {None}
+            owner.body += [method for method in methods if getattr(method, "name", None) not in known]
+            where = f"{filename}, line {statement.lineno}"
             notes.append(f"{where}: {statement.name} is not indented, so it ends the class {owner.name} early.")
 
 
@@ -30,15 +31,15 @@ def _take_methods(function: ast.FunctionDef, owner: ast.ClassDef) -> list[ast.st
     return methods
 
 
-def _spoil_cut_methods(owner: ast.ClassDef, place: str, notes: list[str]) -> None:
+def _spoil_cut_methods(owner: ast.ClassDef, filename: str, notes: list[str]) -> None:
     """A method's last line parses as part of the class if it is one level short."""
     for index, part in enumerate(owner.body):
         match part:
             case ast.Return() | ast.Assign([ast.Attribute(ast.Name("self"))]) if index:
                 error = IndentationError("this line is not indented enough", ("", part.lineno, 1, ""))
-                spoil(owner.body, index - 1, error, place)
+                spoil(owner.body, index - 1, error, filename)
                 owner.body[index] = ast.copy_location(ast.Pass(), part)
-                notes.append(explain(error, place))
+                notes.append(explain(error, filename))
 
 
 def _takes_self(node: ast.stmt) -> bool:

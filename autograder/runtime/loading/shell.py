@@ -1,0 +1,51 @@
+"""What `get_ipython()` gives. The magics that can change an answer work, and the rest do nothing."""
+
+import importlib
+import os
+import re
+import shlex
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from autograder.runtime.loading.inert import Inert
+
+Namespace = dict[str, Any]
+
+
+class Shell(Inert):
+    """`run_file` is given a file's path, the caller's names, and whether the file shares them from the start."""
+
+    def __init__(self, run_file: Callable[[str, Namespace, bool], None]) -> None:
+        super().__init__()
+        self._run_file = run_file
+
+    def run_line_magic(self, name: str, line: str) -> None:
+        if name == "run":
+            self._run(shlex.split(line, comments=True), sys._getframe(1).f_globals)
+        elif name == "cd":
+            os.chdir(line.strip("'\" "))
+        elif name in ("env", "set_env") and (setting := re.fullmatch(r"(\w+)\s*[= ]\s*(.*)", line)):
+            os.environ[setting[1]] = setting[2]
+        elif name in ("system", "mkdir"):
+            self.system(line if name == "system" else f"mkdir {line}")
+
+    def run_cell_magic(self, name: str, line: str, body: str) -> None:
+        """The code in a cell such as `%%time` was taken out of it when it was parsed."""
+        if name in ("writefile", "file"):
+            *options, path = shlex.split(line)
+            with open(path, "a" if options else "w", encoding="utf-8") as file:
+                file.write(body)
+            importlib.invalidate_caches()
+
+    def system(self, command: str) -> None:
+        """No program may start, but later code often saves into a folder that was made this way."""
+        if command.startswith("mkdir "):
+            for word in shlex.split(command, comments=True)[1:]:
+                if not word.startswith("-"):
+                    os.makedirs(word, exist_ok=True)
+
+    def _run(self, words: list[str], names: Namespace) -> None:
+        file = next(word for word in words if not word.startswith("-"))
+        path = next((path for path in (file, f"{file}.py", f"{file}.ipynb") if os.path.isfile(path)), file)
+        self._run_file(os.path.abspath(path), names, "-i" in words or path.endswith(".ipynb"))
