@@ -49,9 +49,9 @@ class Audit:
     def __init__(self, assignment: Assignment, grader: Grader, seeds: int, mutate: bool) -> None:
         self._assignment, self._grader, self._bundle = assignment, grader, grader.bundle
         solution = Solution(assignment)
-        self._reference = Submission.of_source(solution.text, self._bundle)
+        self._reference = Submission.of_source(solution.texts, self._bundle)
         self._order = list(self._bundle.config.questions)
-        self._mentions = mentions_of(grader.reference.steps)
+        self._mentions = mentions_of(grader.reference.statements)
         alternatives = sorted(assignment.private.glob("alternatives/[!._]*"))
         self._trials: list[Trial] = [(ALTERNATIVES, partial(self._alternative, path)) for path in alternatives]
         self._trials += [(EMPTY, partial(self._empty_answers, solution))]
@@ -78,7 +78,7 @@ class Audit:
         return Verdict("" if result.passed else f"With seed {number}, the reference {_first_loss(result)}", margins)
 
     def _stub(self, sandbox: Sandbox) -> Verdict:
-        result = self._grader.grade(Submission.of_source(self._bundle.private.stub, self._bundle), sandbox)
+        result = self._grader.grade(Submission.of_source(self._bundle.public.stub, self._bundle), sandbox)
         earned = [_name(entry) for entry in result.checks if entry.score]
         return Verdict(f"The stub earns {points(result.score)} points, in {listing(earned)}." if earned else "")
 
@@ -181,7 +181,7 @@ class Audit:
             runs = self._grader.run_alone((check for check in checks if check.points), host, _MUTANT_SECONDS)
             if not all(outcome.passed for _, _, outcome, _ in runs):
                 return Verdict()
-        return Verdict(f"{self._bundle.config.module}.py:{mutant.line}, in {mutant.definition}\n{mutant.diff}")
+        return Verdict(f"{mutant.file}:{mutant.line}, in {mutant.definition}\n{mutant.diff}")
 
 
 def _name(entry: CheckResult) -> str:
