@@ -50,7 +50,7 @@ def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest
     cleanup.enter_context(namespaces.import_scope(root, proxy_module(bundle)))
     sys.path.insert(0, str(assignment.public / "checks"))
     _share_public_conftest(config, assignment)
-    reference = Reference(bundle, str(assignment.reference_file))
+    reference = Reference(bundle, assignment.private)
     host = LiveHost(ModuleType(bundle.config.module))
 
     def new_execution(item: pytest.Function, number: int) -> Execution:
