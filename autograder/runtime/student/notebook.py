@@ -10,7 +10,7 @@ from IPython.display import Image, display
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.live_host import LiveHost
 from autograder.runtime.loading.mentions import Mentions
-from autograder.runtime.loading.steps import names_in
+from autograder.runtime.loading.statements import names_in
 from autograder.runtime.loading.tracebacks import STUDENT_MARK
 from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.protocol.messages import Loaded
