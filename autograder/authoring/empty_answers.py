@@ -31,7 +31,7 @@ class Payment:
 
 def payments(solution: Solution, grader: Grader) -> list[Payment]:
     """For each check that pays, the empty answer that it pays most for."""
-    written = [name for name, node in solution.definitions.items() if solution.is_solution(node)]
+    written = [name for name, node in solution.definitions.items() if solution.is_solution(name)]
     found = []
     for check in (check for check in grader.bundle.checks if check.points):
         # An error is carried forward, so the better counts of all answers empty and of earlier questions correct.

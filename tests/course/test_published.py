@@ -13,9 +13,14 @@ def test_no_handout_holds_another_assignments_solution():
     leaks = [
         (path.name, name)
         for assignment in course
-        for path in (*(assignment.public / file for file in assignment.layout.files.values()), *assignment.published_files.values())
+        for path in (
+            *(assignment.public / file for file in assignment.layout.files.values()),
+            *assignment.published_files.values(),
+        )
         for name in regions.keys() - {assignment.name}
         if path.suffix in (".py", ".md") and leaked_line(read_text(path), regions[name])
     ]
     assert not leaks
-    assert leaked_line(read_text(course[0].private / course[0].layout.files[""]).replace("SOLUTION", ""), regions[course[0].name])
+    assert leaked_line(
+        read_text(course[0].private / course[0].layout.files[""]).replace("SOLUTION", ""), regions[course[0].name]
+    )

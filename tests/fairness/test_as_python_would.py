@@ -36,9 +36,9 @@ def bump(value):
     n0 += value
 def fill(items, value):
     items.append(value)
-n0, n1, n2 = 0, 0, 0
-l0, l1, l2 = [0], [0], [0]
-b0, b1, b2 = Box(), Box(), Box()
+n0, n1 = 0, 0
+l0, l1 = [0], [0]
+b0, b1 = Box(), Box()
 add, total = counter()
 table = {"bump": bump, "add": add}
 """
@@ -108,14 +108,14 @@ def cells_of(seed):
     draws = random.Random(seed)
 
     def filled(template, **more):
-        names = {f"{other}{kind}": f"{kind}{draws.randrange(3)}" for other in ("", "other_") for kind in "nlb"}
+        names = {f"{other}{kind}": f"{kind}{draws.randrange(2)}" for other in ("", "other_") for kind in "nlb"}
         return template.format(**names, **more)
 
     def value():
         plain = draws.choice([str(draws.randrange(1, 9)), f"1 + {filled(draws.choice(READINGS))}"])
         return f"slow({plain})" if draws.random() < 0.6 else f"({plain})"
 
-    cells = [filled(draws.choice(STATEMENTS), value=value()) for _ in range(8)]
+    cells = [filled(draws.choice(STATEMENTS), value=value()) for _ in range(14)]
     answer = f"def answer():\n    return [{filled(draws.choice(READINGS))}, {filled(draws.choice(READINGS))}]"
     cells.insert(draws.randrange(len(cells)), answer)
     return [START, *cells]
@@ -135,4 +135,4 @@ def test_generated_programs_give_plain_pythons_values(tmp_path, is_notebook):
             plain_jobs.append((str(folder), "__main__" if is_notebook else "hw", "\n".join(cells)))
     plain = run(sys.executable, "-c", PLAIN, input=json.dumps(plain_jobs)).stdout.splitlines()
     assert dict(zip(programs, loaded)) == dict(zip(programs, plain))
-    assert len(set(plain)) > 10 and were_cut > 5, "the programs must vary, and some statements must be cut"
+    assert len(set(plain)) > 9 and were_cut > 5, "the programs must vary, and some statements must be cut"

@@ -7,7 +7,20 @@ import tarfile
 import zipfile
 
 import pytest
-from fairness.small_course import CORRECT, DATA, ENERGY, IMPORT, LAYER, SHIFT, SQUARE, having, notebook, report, table, zipped
+from fairness.small_course import (
+    CORRECT,
+    DATA,
+    ENERGY,
+    IMPORT,
+    LAYER,
+    SHIFT,
+    SQUARE,
+    having,
+    notebook,
+    report,
+    table,
+    zipped,
+)
 from support import write
 
 

@@ -25,7 +25,7 @@ def test_points_stand_when_the_overall_time_runs_out(tmp_path):
 def test_the_real_matplotlib_answers_when_a_plots_result_is_used(tmp_path):
     body = "import matplotlib.pyplot as plt\ncounts, _, _ = plt.hist([0, 0, 1], bins=2)\n"
     body += "fig, axes = plt.subplots(2, 2)\naxes.flat[3].set_xlim(0, 5)\n"
-    body += "return a + counts[0] + max(axes[1, 1].get_xlim()[1], 1) - 6"
+    body += "return a + (counts[0] + max(axes[1, 1].get_xlim()[1], 1) - 6)"
     with variant(tmp_path, ("check_seconds = 0.4", "check_seconds = 10")) as grade:
         result = grade(write(tmp_path / "hw", {"small.py": having(shift=body)}))
     assert (result.score, result.blocked) == (100, []), report(result)

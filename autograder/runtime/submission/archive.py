@@ -1,4 +1,4 @@
-"""Lists and opens the files in a folder, a zip or a tar archive alike: one student's submission, or a whole class's export."""
+"""Lists and opens the files in a folder, a zip or a tar alike: a student's submission, or a class's export."""
 
 import contextlib
 import os
