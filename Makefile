@@ -1,10 +1,14 @@
-PYTHON ?= python3
+# The first that is new enough: a Mac's own python3 is not, but it often has another beside it.
+SUPPORTED := import sys; sys.exit(sys.version_info < (3, 10))
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python3.10; do \
+	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && exit; done; echo python3)
 BIN := .venv/bin
 
 .PHONY: demo test lint bench
 
 demo: .venv/.installed
-	@$(BIN)/autograder grade neural-net examples/neural_net.py
+	@# The sample is our own code, so it needs no confinement, which only Linux has.
+	@$(BIN)/autograder grade --trust neural-net examples/neural_net.py
 	@echo
 	@$(BIN)/autograder build neural-net
 
@@ -20,6 +24,7 @@ bench: .venv/.installed
 	$(BIN)/python -m benchmarks
 
 .venv/.installed: pyproject.toml
+	@$(PYTHON) -B -c 'import autograder'  # stops if this Python is too old
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
