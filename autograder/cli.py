@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograder.runtime import storage
-from autograder.runtime.errors import BrokenAssignment, UnsoundChecks, UsageError
+from autograder.runtime.errors import BrokenAssignment, GraderFault, RehearsalFailed, UnsoundChecks, UsageError
 from autograder.runtime.text import points, printable
 from autograder.runtime.worker.launcher import start_early, use_one_blas_thread
 
@@ -29,6 +29,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UsageError as error:
             _complain(error)
+        except GraderFault as fault:
+            _complain(f"Nothing was graded, which is not a zero. {fault}")
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -79,11 +81,11 @@ def new(course: Path | None, name: str) -> None:
 @click.pass_obj
 def list_(course: Path | None) -> None:
     """Show the assignments, their questions and their points."""
-    from autograder.build.assemble import outline
+    from autograder.build.cache import outlined
     from autograder.runtime.model.result import total
 
     for assignment in _assignments(course, ()):
-        config, checks = outline(assignment)
+        config, checks = outlined(assignment)
         by_hand = [question.hand_marked for question in config.questions.values()]
         maximum = total([*by_hand, *(check.points for check in checks)])
         click.echo(f"{assignment.name}: {config.title}, {points(maximum)} points")
@@ -103,13 +105,16 @@ def list_(course: Path | None) -> None:
 @click.pass_obj
 def build(course: Path | None, names: tuple[str, ...], out: Path | None) -> None:
     """Make handout.zip and gradescope.zip, and regenerate the stub."""
+    from autograder.build.cache import built
     from autograder.build.outputs.zips import outputs
+    from autograder.build.rehearse import rehearse_as_gradescope
 
     files: dict[Path, bytes] = {}
     try:
         for assignment in _assignments(course, names):
             files |= outputs(assignment, (out or assignment.course / "dist") / assignment.name)
-    except BrokenAssignment as error:
+            click.echo(printable(rehearse_as_gradescope(assignment, built(assignment))))
+    except (BrokenAssignment, RehearsalFailed) as error:
         _complain(error)
         sys.exit(1)
     for path, data in files.items():
@@ -130,6 +135,7 @@ def grade(
     """Grade one file, folder or zip with all of the checks."""
     with start_early() as launcher:
         from autograder.build.cache import built
+        from autograder.build.rehearse import rehearse_once
         from autograder.runtime.grading.grader import Grader
         from autograder.runtime.grading.sandbox import Sandbox
         from autograder.runtime.reports import terminal
@@ -143,6 +149,7 @@ def grade(
             Grader(bundle) as grader,
             Sandbox(bundle, confined=not trust, secrets=secrets, launcher=launcher) as sandbox,
         ):
+            rehearse_once(grader, sandbox)
             result = grader.grade(work, sandbox, pictures=bool(json_file or html_file))
             result = grader.diagnose(result, work, sandbox)
     terminal.show(result)
@@ -185,13 +192,15 @@ def audit(course: Path | None, names: tuple[str, ...], seeds: int, mutate: bool)
     from autograder.authoring import audit_report
     from autograder.authoring.audit import Audit
     from autograder.build.cache import built
+    from autograder.build.rehearse import rehearse_as_gradescope
     from autograder.runtime.grading.grader import Grader
 
     is_sound = True
     for assignment in _assignments(course, names):
         try:
             bundle = built(assignment)
-        except UnsoundChecks as error:
+            rehearse_as_gradescope(assignment, bundle)
+        except (UnsoundChecks, RehearsalFailed) as error:
             click.echo(f"{assignment.name}\n  FAIL  {printable(str(error))}")
             is_sound = False
             continue

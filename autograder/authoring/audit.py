@@ -15,6 +15,7 @@ from autograder.executors.local import JobFailed, cores, run_jobs
 from autograder.runtime.checks.proxy.recording import Recording, recorder, replayer
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.host import transport_to
+from autograder.runtime.grading.rehearsal import confined_if_possible
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.loading.mentions import mentions_of, reach
 from autograder.runtime.model.bundle import Check
@@ -64,7 +65,7 @@ class Audit:
 
     def run(self) -> list[tuple[str, Verdict]]:
         """Each trial's group and verdict."""
-        new_sandbox, title = partial(Sandbox, self._bundle, confined=False), f"Auditing {self._assignment.name}"
+        new_sandbox, title = partial(confined_if_possible, self._bundle), f"Auditing {self._assignment.name}"
         done = run_jobs(lambda trial, sandbox: trial[1](sandbox), self._trials, new_sandbox, cores(), title)
         return [
             (group, Verdict(f"The audit itself failed: {verdict}") if isinstance(verdict, JobFailed) else verdict)

@@ -3,13 +3,15 @@
 import contextlib
 import hashlib
 import os
-import shutil
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from autograder.runtime import storage
 from autograder.runtime.errors import UsageError
+
+_CACHED_OR_DRAFT = re.compile(r"[0-9a-f]{32}|\.\d+\.draft")
 
 
 class Output:
@@ -41,8 +43,8 @@ class Output:
             self._ours = set(self._journal.read_text(encoding="utf-8", errors="replace").split("\n"))
             for name in names:
                 self._current(name)
-            shutil.rmtree(self._drafts, ignore_errors=True)
             self._drafts.mkdir(exist_ok=True)
+            _remove_ours(self._drafts)
             yield
 
     def write(self, name: str, data: bytes) -> None:
@@ -64,8 +66,7 @@ class Output:
                 elif line:
                     (self.root / name).unlink()
         storage.write(self._journal, "\n".join(kept))
-        for name in set(os.listdir(self.cache)) - cached:
-            (self.cache / name).unlink()
+        _remove_ours(self.cache, kept=cached)
 
     def _current(self, name: str) -> str:
         """The journal's line for the file that is there now, if any."""
@@ -76,6 +77,12 @@ class Output:
                 f"{path} was written or changed by someone else, so it is left alone. Move it, or choose another --out."
             )
         return line
+
+
+def _remove_ours(folder: Path, kept: Collection[str] = ()) -> None:
+    for name in os.listdir(folder):
+        if _CACHED_OR_DRAFT.fullmatch(name) and name not in kept:
+            (folder / name).unlink()
 
 
 def _line(name: str, data: bytes) -> str:

@@ -11,12 +11,13 @@ import signal
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 import click
 
+from autograder.runtime.errors import GraderFault, UsageError
+from autograder.runtime.grading.our_faults import TryAlone
 from autograder.runtime.grading.sandbox import Sandbox
 
 Job = TypeVar("Job")
@@ -27,6 +28,15 @@ Finished = Generator[tuple[int, Any], None, None]  # those, as they come in
 
 class JobFailed(Exception):
     """A fault of ours, or of the machine, while one job ran."""
+
+
+class Crowded(JobFailed):
+    """The job may have failed only because others ran beside it."""
+
+
+def _failure(error: Exception) -> JobFailed:
+    kind = Crowded if isinstance(error, (TryAlone, MemoryError)) else JobFailed
+    return kind(str(error) if isinstance(error, (GraderFault, UsageError, OSError)) else repr(error))
 
 
 def cores() -> int:
@@ -47,17 +57,35 @@ class Pool:
             try:
                 return work(jobs[number], sandbox)
             except Exception as error:
-                return JobFailed(repr(error))
+                return _failure(error)
 
         if not jobs:
             return
-        spread = partial(_in_forks, processes=self.processes) if hasattr(os, "fork") else _in_turn
         with (
-            contextlib.closing(spread(attempt, len(jobs), self.new_sandbox)) as finished,
+            contextlib.closing(self._finish(attempt, range(len(jobs)))) as finished,
             click.progressbar(finished, len(jobs), title, show_pos=True, file=sys.stderr) as bar,
         ):
             for number, done in bar:
                 yield jobs[number], done
+
+    def _finish(self, work: Work, numbers: Sequence[int]) -> Finished:
+        """Jobs that suffered from company run again at the end, one at a time."""
+        if not hasattr(os, "fork"):
+            yield from _in_turn(work, numbers, self.new_sandbox)
+            return
+        crowded = []
+        with contextlib.closing(_in_forks(work, numbers, self._shared_sandbox, self.processes)) as finished:
+            for number, done in finished:
+                if isinstance(done, Crowded):
+                    crowded.append(number)
+                else:
+                    yield number, done
+        yield from _in_forks(work, crowded, self.new_sandbox, processes=1)
+
+    def _shared_sandbox(self) -> Sandbox:
+        sandbox = self.new_sandbox()
+        sandbox.is_alone = False
+        return sandbox
 
 
 def run_jobs(
@@ -73,13 +101,13 @@ def run_jobs(
     return [done[number] for number in numbers]
 
 
-def _in_turn(work: Work, count: int, new_sandbox: Callable[[], Sandbox]) -> Finished:
+def _in_turn(work: Work, numbers: Sequence[int], new_sandbox: Callable[[], Sandbox]) -> Finished:
     with new_sandbox() as sandbox:
-        yield from ((number, work(number, sandbox)) for number in range(count))
+        yield from ((number, work(number, sandbox)) for number in numbers)
 
 
-def _in_forks(work: Work, count: int, new_sandbox: Callable[[], Sandbox], processes: int) -> Finished:
-    waiting = list(reversed(range(count)))
+def _in_forks(work: Work, numbers: Sequence[int], new_sandbox: Callable[[], Sandbox], processes: int) -> Finished:
+    waiting = list(reversed(numbers))
     busy: dict[Any, tuple[Any, int | None, int]] = {}  # by pipe: the fork, its core and its job
     # A fork and its worker only ever wait for each other, which is quickest on one core. With cores to spare, the
     # scheduler should stay free to find an idle one.
@@ -99,14 +127,14 @@ def _in_forks(work: Work, count: int, new_sandbox: Callable[[], Sandbox], proces
             pipe.send(waiting.pop())
 
     try:
-        for index in range(min(processes, count)):
+        for index in range(min(processes, len(numbers))):
             start(pinned[index] if pinned else None)
         while busy:
             pipe: Any = wait(list(busy))[0]
             try:
                 result = pipe.recv()
             except (EOFError, OSError):
-                result = JobFailed("the grading process died")
+                result = Crowded("The grading process died. The machine may be short of memory.")
             fork, core, number = busy.pop(pipe)
             if waiting and not isinstance(result, JobFailed):  # or else its sandbox may be in any state
                 assign(pipe, fork, core)
@@ -130,6 +158,13 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for other in inherited:
         other.close()  # so that the parent's death reads as the end of the pipe
-    with new_sandbox() as sandbox, contextlib.suppress(EOFError, OSError):
-        while True:
-            pipe.send(work(pipe.recv(), sandbox))
+    with contextlib.suppress(EOFError, OSError):
+        try:
+            sandbox = new_sandbox()
+        except Exception as error:
+            pipe.recv()
+            pipe.send(_failure(error))
+            return
+        with sandbox:
+            while True:
+                pipe.send(work(pipe.recv(), sandbox))

@@ -16,5 +16,6 @@ print(run_jobs(work, [1, "die", 2, 0, "die", "die", 4], contextlib.nullcontext, 
 
 
 def test_a_job_that_raises_or_dies_fails_alone():
-    died, raised = "JobFailed('the grading process died')", "JobFailed(\"ZeroDivisionError('division by zero')\")"
+    died = "Crowded('The grading process died. The machine may be short of memory.')"
+    raised = "JobFailed(\"ZeroDivisionError('division by zero')\")"
     assert run(sys.executable, "-c", SCRIPT).stdout == f"[1.0, {died}, 0.5, {raised}, {died}, {died}, 0.25]\n"

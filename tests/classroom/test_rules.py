@@ -63,8 +63,8 @@ def test_only_graded_attempts_count_though_only_the_latest_has_results(limit, st
         now += timedelta(hours=hours)
         shown = [{**past, "results": past["results"] if past is history[-1] else {}} for past in history]
         random.shuffle(shown)
-        attempts = Attempts({"created_at": now.isoformat(), "previous_submissions": shown}, limit)
-        refusal, passed_on = attempts.refusal(), {"failed_attempts": attempts.failed}
+        attempts = Attempts({"created_at": now.isoformat(), "previous_submissions": shown})
+        refusal, passed_on = attempts.refusal(limit), {"failed_attempts": attempts.failed}
         assert bool(refusal) == (sum(now - time < DAY for time, _ in graded) >= limit)
         if outcome in ("never started", "platform failure"):
             results = {"score": 0, "extra_data": {"autograder_error": outcome == "never started"}}
@@ -72,7 +72,8 @@ def test_only_graded_attempts_count_though_only_the_latest_has_results(limit, st
             assert refusal["score"] == graded[-1][1] and refusal["output"].count("not graded") == 1
             results = {**refusal, "extra_data": refusal["extra_data"] | passed_on}
         elif outcome == "our failure":
-            results = {"score": 0, "extra_data": {"autograder_error": True, **passed_on}}
+            results = attempts.after_failure({"score": 0, "extra_data": {"autograder_error": True, **passed_on}})
+            assert results["score"] == (graded[-1][1] if graded else 0)
         else:
             results = {"score": number, "extra_data": passed_on}
             graded.append((now, number))
@@ -82,7 +83,14 @@ def test_only_graded_attempts_count_though_only_the_latest_has_results(limit, st
 
 def test_a_regrade_ignores_later_attempts():
     later = [{"submission_time": "2030-03-02T00:30:00-08:00", "score": 1}]
-    assert not Attempts({"created_at": DUE, "previous_submissions": later}, 1).refusal()
+    assert not Attempts({"created_at": DUE, "previous_submissions": later}).refusal(1)
+
+
+def test_an_attempt_with_no_score_yet_does_not_become_the_score_that_is_kept():
+    earlier = [{"submission_time": f"2030-03-01T2{hour}:00:00-08:00", "score": 8 if hour else None} for hour in (0, 1)]
+    earlier.append({"submission_time": "2030-03-01T22:00:00-08:00", "score": None})
+    assert Attempts({"created_at": DUE, "previous_submissions": earlier}).refusal(2)["score"] == 8
+    assert not Attempts({"created_at": DUE, "previous_submissions": earlier[:1]}).refusal(1)
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,11 @@ import sys
 
 import pyseccomp
 
-CALLS = {"landlock": (errno.ENOSYS, ["landlock_create_ruleset"]), "mount": (errno.EPERM, ["mount", "unshare"])}
+CALLS = {
+    "landlock": (errno.ENOSYS, ["landlock_create_ruleset"]),
+    "mount": (errno.EPERM, ["mount", "unshare"]),
+    "seccomp": (errno.ENOSYS, ["seccomp", "prctl"]),
+}
 
 if __name__ == "__main__":
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)

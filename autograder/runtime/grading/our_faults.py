@@ -29,17 +29,17 @@ class TooBusy(GraderFault):
 
 def grade_beyond_doubt(grade: Callable[[], Result], manifest: Manifest | None, sandbox: Sandbox) -> Result:
     """The result of `grade`, which is called again if the machine's load may have cost points."""
-    first = grade()
-    if not _is_in_doubt(first, manifest, sandbox):
-        return first
+    results = [grade()]
+    if not _is_in_doubt(results[0], manifest, sandbox):
+        return results[0]
     if not sandbox.is_alone:
         raise TryAlone("It timed out while the machine was loaded.")
     had_its_time = _had_its_time(sandbox)
-    if sandbox.watchdog.was_cut_short:  # as another try would be
-        raise TooBusy(first)
-    second = grade()
-    better = max(second, first, key=lambda result: result.score)
-    if _is_in_doubt(second, manifest, sandbox) and not (had_its_time or _had_its_time(sandbox)):
+    if not sandbox.watchdog.was_cut_short:  # as another try would be
+        results.insert(0, grade())
+        had_its_time |= not _is_in_doubt(results[0], manifest, sandbox) or _had_its_time(sandbox)
+    better = max(results, key=lambda result: result.score)
+    if not had_its_time:
         raise TooBusy(better)
     return better
 

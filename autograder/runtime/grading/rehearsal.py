@@ -1,11 +1,24 @@
 """Grades the reference exactly as a student's work will be, so that what would cost everyone points stops first."""
 
-from autograder.runtime.errors import RehearsalFailed
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.runtime.errors import RehearsalFailed, Unconfinable
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.model.result import Result
 from autograder.runtime.submission.read import Submission
 from autograder.runtime.text import listing, points
+from autograder.runtime.worker.launcher import Launcher
+
+
+def confined_if_possible(bundle: Bundle, secrets: Sequence[Path] = (), launcher: Launcher | None = None) -> Sandbox:
+    """For the course's own code, and never for a student's."""
+    try:
+        return Sandbox(bundle, confined=True, secrets=secrets, launcher=launcher)
+    except Unconfinable:
+        return Sandbox(bundle, confined=False)
 
 
 def rehearse(grader: Grader, sandbox: Sandbox) -> Result:

@@ -92,4 +92,4 @@ remove_what_never_runs
 # Fail the image's build, rather than a student, if the reference misses full marks here. This also compiles what runs.
 chmod go-rwx "$root/source"
 cd "$root/source"
-MPLCONFIGDIR="$root/venv/matplotlib" "$python" -E -m autograder.runtime.gradescope --rehearse
+MPLCONFIGDIR="$root/venv/matplotlib" "$python" -E -m autograder.runtime.gradescope.rehearse
