@@ -13,6 +13,7 @@ from gradescope_utils.autograder_utils import files
 
 from autograder.runtime.checks.failure import Unsupported
 from autograder.runtime.loading.environment import fix_randomness
+from autograder.runtime.text import listing
 
 
 @contextlib.contextmanager
@@ -20,18 +21,31 @@ def import_scope(root: Path, module: ModuleType) -> Iterator[None]:
     """Leave no trace in the import system, so that another assignment can use the same names."""
     path, before = sys.path[:], dict(sys.modules)
     sys.path.insert(0, str(root))
-    sys.modules[module.__name__] = module
+    proxies = _with_submodules(module)
+    sys.modules.update(proxies)
     entropy, find_missing = np.random.bit_generator.randbits, files.check_submitted_files  # type: ignore[attr-defined]
-    files.check_submitted_files = partial(_missing_files, f"{module.__name__}.py")
+    files.check_submitted_files = partial(_missing_files, [_file_name(proxy) for proxy in proxies.values()])
     try:
         yield
     finally:
         np.random.bit_generator.randbits, files.check_submitted_files = entropy, find_missing  # type: ignore[attr-defined]
         sys.path[:] = path
         packages = {name for name in sys.modules if name.partition(".")[0] in ("checks", "hidden")}
-        for name in (ours := {module.__name__, *packages, *modules_below(root)}):
+        for name in (ours := {*proxies, *packages, *modules_below(root)}):
             sys.modules.pop(name, None)
         sys.modules.update({name: before[name] for name in ours & before.keys()})
+
+
+def _with_submodules(module: ModuleType) -> dict[str, ModuleType]:
+    """By name. The one that holds a list of files has none."""
+    found = {module.__name__: module} if module.__name__ else {}
+    for inner in vars(module).values():
+        found |= _with_submodules(inner) if isinstance(inner, ModuleType) else {}
+    return found
+
+
+def _file_name(module: ModuleType) -> str:
+    return "__init__.py" if "__path__" in vars(module) else f"{module.__name__.rpartition('.')[2]}.py"
 
 
 def modules_below(root: Path, check_folders: Iterable[Path] = ()) -> dict[str, ModuleType]:
@@ -108,8 +122,8 @@ def _file_of(module: ModuleType) -> str:
     return getattr(module, "__dict__", {}).get("__file__") or ""
 
 
-def _missing_files(main_file: str, paths: list[str], base: str = "") -> list[str]:
-    """In place of gradescope-utils' `check_submitted_files`: no check runs unless the main file has been found."""
-    if any(os.path.basename(path) != main_file for path in paths):
-        raise Unsupported(f"check_submitted_files can ask for only {main_file}, the one file that is graded")
+def _missing_files(graded: list[str], paths: list[str], base: str = "") -> list[str]:
+    """In place of gradescope-utils' `check_submitted_files`: no check runs unless the work has been found."""
+    if any(os.path.basename(path) not in graded for path in paths):
+        raise Unsupported(f"check_submitted_files can ask for only {listing(graded)}: no other file is graded")
     return []

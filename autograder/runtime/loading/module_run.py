@@ -62,6 +62,7 @@ class ModuleRun:
             for name in statement.binds:
                 earlier, finished[name] = finished.get(name), statement
                 is_redefined = earlier and earlier.is_definition and statement.is_definition
+                is_redefined = is_redefined and name not in _bases(statement.node)
                 if earlier and is_redefined and ast.dump(earlier.node) != ast.dump(statement.node):
                     self._notes.add(statement, f"{name} is defined again here; the last definition counts.")
             yield statement
@@ -155,10 +156,14 @@ class ModuleRun:
         for statement, raised in self._failures.items():
             # One that only lacks an earlier failure's result says nothing new.
             is_knock_on = raised.undefined in never_set and not statement.binds & self._runner.graded
-            if statement in mattering and (statement.is_definition or not is_knock_on):
-                self._notes.add_failure(statement, raised)
-            else:
+            if statement not in mattering:
                 self._notes.add_unneeded(statement)
+            elif statement.is_definition or not is_knock_on:
+                self._notes.add_failure(statement, raised)
+
+
+def _bases(node: ast.stmt) -> list[str]:
+    return [root_name(base) for base in getattr(node, "bases", ())]
 
 
 def _changes_any(statement: Statement, names: dict[str, object]) -> bool:

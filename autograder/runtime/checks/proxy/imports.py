@@ -10,6 +10,7 @@ from autograder.runtime.checks.failure import Unsupported
 from autograder.runtime.checks.proxy.exceptions import mirror
 from autograder.runtime.checks.proxy.handles import COMPARISONS
 from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.layout import import_name, qualified
 from autograder.runtime.protocol.operations import BINARY, OPERATIONS
 
 
@@ -22,7 +23,7 @@ class ImportedName:
         object.__setattr__(self, "_name", name)
 
     def _resolve(self) -> Any:
-        return getattr(current().student, self._name)
+        return _look_up(self._name)
 
     def __getattr__(self, name: str) -> Any:
         if not is_running() and (name.startswith("_") or name == "pytestmark"):  # pytest inspects every global
@@ -65,8 +66,19 @@ for _name, _method in _METHODS.items():
 
 
 def proxy_module(bundle: Bundle) -> ModuleType:
-    """What checks get when they import the assignment's module."""
-    name, names, exceptions = bundle.config.module, bundle.public.names, bundle.public.exceptions
+    """What checks get when they import the assignment's module. Of several, it holds the others as attributes."""
+    modules = {path: _proxy(path, file, bundle) for path, file in bundle.public.layout.files.items()}
+    root = modules.get("") or ModuleType("")
+    for path, module in modules.items():
+        parent, _, name = path.rpartition(".")
+        if name:
+            vars(modules.get(parent, root))[name] = module
+    return root
+
+
+def _proxy(path: str, file: str, bundle: Bundle) -> ModuleType:
+    exceptions = bundle.public.exceptions
+    names = [name for module, name in map(bundle.public.layout.split, bundle.public.names) if module == path]
 
     class StudentModule(ModuleType):
         def __getattr__(self, attribute: str) -> Any:
@@ -75,13 +87,21 @@ def proxy_module(bundle: Bundle) -> ModuleType:
             if attribute == "__all__":
                 return [name for name in names if not name.startswith("_")]
             if attribute.startswith("__") or (not is_running() and attribute not in names):
-                raise AttributeError(f"the reference, {name}.py, has no {attribute}")
-            return getattr(current().student, attribute) if is_running() else ImportedName(attribute)
+                raise AttributeError(f"the reference, {file}, has no {attribute}")
+            name = qualified(path, attribute)
+            return _look_up(name) if is_running() else ImportedName(name)
 
         def __setattr__(self, attribute: str, value: Any) -> None:
-            setattr(current().student, attribute, value)
+            setattr(_look_up(path), attribute, value)
 
         def __delattr__(self, attribute: str) -> None:
-            delattr(current().student, attribute)
+            delattr(_look_up(path), attribute)
 
-    return StudentModule(name)
+    module = StudentModule(import_name(file))
+    if file.endswith("/__init__.py"):
+        vars(module)["__path__"] = []
+    return module
+
+
+def _look_up(dotted: str) -> Any:
+    return operator.attrgetter(dotted)(current().student) if dotted else current().student
