@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _EXISTING = click.Path(exists=True, path_type=Path)
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _trust = click.option("--trust", is_flag=True, help="Run student code unconfined, with all of your own rights.")
 
 
@@ -165,21 +166,50 @@ def grade(
 @click.argument("name")
 @click.argument("export", type=_EXISTING)
 @click.option("--out", type=_FOLDER, required=True, help="Where the grades go. An overrides.csv there is applied.")
+@click.option("--roster", type=_EXISTING_FILE, help="The class list, as a CSV. The output folder remembers it.")
+@click.option("--earlier", type=_EXISTING, multiple=True, help="A past term's export, to compare with. Repeatable.")
+@click.option("--plain-folder", is_flag=True, help="Take each entry as one student's, whatever it is named.")
 @click.option("--jobs", type=click.IntRange(1), help="How many submissions to grade at once. Default: one a core.")
 @click.option("--scores-only", is_flag=True, help="Skip the search for faulty lines, and for similar work.")
 @_trust
 @click.pass_obj
 def grade_class(
-    course: Path | None, name: str, export: Path, out: Path, jobs: int | None, scores_only: bool, trust: bool
+    course: Path | None,
+    name: str,
+    export: Path,
+    out: Path,
+    roster: Path | None,
+    earlier: tuple[Path, ...],
+    plain_folder: bool,
+    jobs: int | None,
+    scores_only: bool,
+    trust: bool,
 ) -> None:
-    """Grade a Gradescope, Canvas or Moodle export, or a folder of submissions."""
+    """Grade a platform's export, or a folder of submissions."""
     with start_early() as launcher:
         from autograder.classroom import run
+        from autograder.classroom.intake import Sources
         from autograder.executors.local import cores
 
         [assignment] = _assignments(course, (name,))
-        options = run.Options(export, out, jobs or cores(), confined=not trust, scores_only=scores_only)
+        sources = Sources(export, roster, earlier, plain_folder)
+        options = run.Options(sources, out, jobs or cores(), confined=not trust, scores_only=scores_only)
         run.grade_class(assignment, options, launcher)
+
+
+@main.command()
+@click.argument("folders", nargs=-1, required=True, type=_EXISTING, metavar="DIR...")
+@click.option("--out", type=_FILE, required=True, help="The CSV to write. Import files go beside it.")
+@click.option("--weight", "weights", multiple=True, metavar="NAME=N", help="One for each. Default: their points.")
+@click.option("--drop-lowest", type=click.IntRange(0), default=0, metavar="N", help="Drop each student's lowest N.")
+@click.option("--late-days", type=click.IntRange(0), default=0, metavar="N", help="Free late days for the term.")
+def gradebook(folders: tuple[Path, ...], out: Path, weights: tuple[str, ...], drop_lowest: int, late_days: int) -> None:
+    """Join the output folders of a term into one CSV."""
+    from autograder.classroom.term.gradebook import parse_weights, write_gradebook
+    from autograder.classroom.term.policy import Policy
+
+    for line in write_gradebook(list(folders), out, parse_weights(weights), Policy(drop_lowest, late_days)):
+        click.echo(printable(line))
 
 
 @main.command()

@@ -13,6 +13,8 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.classroom.exports.read import HandIn
+from autograder.classroom.similarity.collect import Profiler
+from autograder.classroom.similarity.work import Profile
 from autograder.classroom.store.model import Work
 from autograder.classroom.work.answers import find_answers
 from autograder.classroom.work.files import listed, read_files
@@ -37,6 +39,7 @@ class Graded(NamedTuple):
     is_new: bool
     work: Work
     contents: dict[str, bytes]  # of the work's files, by digest
+    profile: Profile | None  # for similarity
 
 
 def grade(grader: Grader, sandbox: Sandbox, submission: Submission, seed: str) -> Result:
@@ -52,6 +55,7 @@ class Jobs:
     grader: Grader
     export: Archive
     cache: Path
+    profiler: Profiler | None = None
 
     def grade(self, hand_in: HandIn, sandbox: Sandbox) -> Graded:
         bundle = self.grader.bundle
@@ -65,7 +69,9 @@ class Jobs:
         own, graded = read_files(self.export, hand_in.members, bundle), cached.result.graded_files
         files = listed(own, graded)
         work = Work(files, submission.cells, find_answers(bundle.config, files, own, graded))
-        return Graded(name, cached, is_new, work, {file.digest: own[file.name] for file in files if file.digest})
+        contents = {file.digest: own[file.name] for file in files if file.digest}
+        profile = self.profiler.profile(own, graded) if self.profiler else None
+        return Graded(name, cached, is_new, work, contents, profile)
 
     def diagnose(self, job: tuple[HandIn, str], sandbox: Sandbox) -> Result:
         """`job` is a hand-in and the name of its result in the cache."""

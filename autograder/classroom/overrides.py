@@ -51,12 +51,12 @@ def read_overrides(path: Path, hand_ins: list[HandIn]) -> dict[Person, Override]
     return overrides
 
 
-def doubts(override: Override, total: float | None, available: float) -> list[str]:
-    """Extra credit is allowed, but so is a slip of the decimal point."""
-    if override.points > 0 and total is not None and total > available:
-        return [f"overrides.csv adds {points(override.points)}, which makes {points(total)} of {points(available)}."]
-    if -override.points > available:
-        return [f"overrides.csv takes away {points(-override.points)}, though there are only {points(available)}."]
+def doubts_about_points(added: float, total: float, available: float) -> list[str]:
+    """Extra credit is allowed, but 50 typed for 5.0 looks just like it."""
+    if added > 0 and total > available:
+        return [f"overrides.csv adds {points(added)}, which makes {points(total)} of {points(available)}."]
+    if -added > available:
+        return [f"overrides.csv takes away {points(-added)}, though there are only {points(available)} points."]
     return []
 
 

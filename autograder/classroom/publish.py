@@ -10,11 +10,12 @@ from autograder.classroom.output import Output
 from autograder.classroom.record import Record
 from autograder.classroom.report import Report
 from autograder.classroom.settle import Ledger
+from autograder.classroom.similarity import listing as similar
 from autograder.classroom.store.graded import Store
 
 
-def summary_files(platform: str) -> list[str]:
-    return ["grades.csv", *filter(None, [gradebooks.IMPORT_FILES.get(platform)]), "report.html"]
+def summary_files(import_files: list[str], is_compared: bool) -> list[str]:
+    return ["grades.csv", *import_files, *(similar.FILES if is_compared else ()), "report.html"]
 
 
 def student_files(stem: str) -> list[str]:
@@ -29,7 +30,8 @@ def publish(store: Store, output: Output, only: Collection[int] | None = None) -
     ledger = Ledger(store)
     outline, last_action = ledger.outline, ledger.marks.last_action()
     report = Report(outline)
-    for student in store.students():
+    students = store.students()
+    for student in students:
         standing = ledger.standing(student)
         report.add(standing)
         if only is None or student.number in only:
@@ -38,9 +40,9 @@ def publish(store: Store, output: Output, only: Collection[int] | None = None) -
             if standing.result:
                 output.write(page, student_feedback(ledger, standing).encode(errors="replace"))
     records = report.records()
-    output.write("grades.csv", gradebooks.grades(records, list(outline.questions)))
-    if import_file := gradebooks.IMPORT_FILES.get(outline.platform):
-        output.write(import_file, gradebooks.for_import(outline.platform, records, outline.title, outline.maximum))
+    output.write("grades.csv", gradebooks.grades(records, outline))
+    for name, data in (gradebooks.for_import(students, records, outline) | similar.files(store)).items():
+        output.write(name, data)
     output.write("report.html", report.page().encode(errors="replace"))
     store.set_fact("published", last_action)
     return records

@@ -24,6 +24,17 @@ class CheckScore(Struct, frozen=True):
         return cls(check.question, check.title, entry.score, check.points, entry.status.value, mistake, hint)
 
 
+class Move(Struct, frozen=True):
+    """How a student's score differs from the one that the run before gave."""
+
+    previous_total: float
+    changed: list[str]  # questions, "late penalty" or "overrides.csv"
+
+    def __str__(self) -> str:
+        changed = f" What moved: {', '.join(self.changed)}." if self.changed else ""
+        return f"The total was {self.previous_total:g} before this run.{changed}"
+
+
 class Record(Struct, frozen=True, kw_only=True):
     format: int = 1
     student: str
@@ -42,15 +53,17 @@ class Record(Struct, frozen=True, kw_only=True):
     waiting: list[str] = []  # those questions
     marks: dict[str, float | None] = {}  # the part of each hand-marked question that a person gave
     adjustments: dict[str, float] = {}  # by question, as made in `review`
+    move: Move | None = None
 
     @property
     def notes(self) -> list[str]:
         moved = [] if self.moved_from is None else [f"Gradescope gave {self.moved_from:g}."]
         waiting = [f"Waits for a mark: {', '.join(self.waiting)}."] if self.waiting else []
-        return self.concerns + moved + waiting
+        return self.concerns + moved + ([str(self.move)] if self.move else []) + waiting
 
 
 def file_stem(entry: HandIn, person: Person) -> str:
-    """Readable, the same in every run, and different for namesakes even where file names ignore case."""
+    """Readable, the same with or without a roster, and different for namesakes even where file names ignore case."""
+    person = entry.identity(person).exported_as or person
     digest = hashlib.sha256(ascii((entry.key, *person)).encode()).hexdigest()
     return "-".join([*re.findall(r"\w+", person.name[:40]), digest[:10]])

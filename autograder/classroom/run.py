@@ -10,48 +10,44 @@ from pathlib import Path
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from autograder.build.cache import built
 from autograder.classroom import gradebooks
-from autograder.classroom.exports.read import HandIn, Person, read_export
+from autograder.classroom.exports.hand_in import HandIn
 from autograder.classroom.grade import Cached, Graded, Jobs
+from autograder.classroom.intake import Class, Sources, read_class
+from autograder.classroom.moves import listed_moves, with_previous_scores
 from autograder.classroom.output import Output
-from autograder.classroom.overrides import Override, read_overrides
 from autograder.classroom.publish import publish, student_files, summary_files
 from autograder.classroom.record import Record, file_stem
+from autograder.classroom.similarity.collect import Profiler, class_work, other_works
+from autograder.classroom.similarity.listing import CAUTION, keep_pairs
+from autograder.classroom.similarity.pairs import similar_pairs
+from autograder.classroom.similarity.work import ComparedWork
+from autograder.classroom.store.database import transaction
 from autograder.classroom.store.graded import Store
 from autograder.classroom.store.marks import Marks
-from autograder.classroom.store.model import Outline
+from autograder.classroom.store.model import Outline, Work
 from autograder.classroom.students import students_of, submission_key
 from autograder.course.assignment import Assignment
 from autograder.executors.local import JobFailed, Pool
 from autograder.runtime import storage
-from autograder.runtime.errors import UsageError
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.grading.scoring import unscored
 from autograder.runtime.model.bundle import Bundle
-from autograder.runtime.submission.archive import DAMAGE, ODDLY_COMPRESSED, Archive
 from autograder.runtime.text import listing, printable
 from autograder.runtime.worker.launcher import Launcher
 
 
 @dataclass(frozen=True)
 class Options:
-    export: Path
+    sources: Sources
     out: Path
     jobs: int
     confined: bool = True
     scores_only: bool = False
-
-
-@dataclass(frozen=True)
-class Class:
-    """What was read."""
-
-    export: Archive
-    platform: str
-    hand_ins: list[HandIn]
-    overrides: dict[Person, Override]
 
 
 @dataclass
@@ -61,27 +57,35 @@ class Grading:
     cache_names: set[str] = field(default_factory=set)  # in use
     concerns: dict[str, list[str]] = field(default_factory=dict)  # by the hand-in's key
     undiagnosed: list[tuple[HandIn, str]] = field(default_factory=list)  # with the name in the cache
+    to_compare: list[ComparedWork] = field(default_factory=list)
 
 
 def grade_class(assignment: Assignment, options: Options, launcher: Launcher) -> None:
     bundle, output = built(assignment), Output(options.out)
-    the_class = _read(assignment, bundle, options)
-    secrets = [*assignment.secrets, options.export, options.out]
+    the_class = read_class(assignment, bundle, options.sources, options.out)
+    profiler = None if options.scores_only else Profiler.of(bundle)
+    others = other_works(assignment, bundle, the_class.earlier, profiler) if profiler else []
+    secrets = [*assignment.secrets, options.sources.export, *options.sources.earlier, options.out]
     new_sandbox = partial(Sandbox, bundle, confined=options.confined, secrets=secrets)
     with new_sandbox(launcher=launcher):
         pass  # a machine that cannot confine refuses here
 
     stems = [file_stem(hand_in, person) for hand_in in the_class.hand_ins for person in hand_in.people]
-    summaries = summary_files(the_class.platform)
+    summaries = summary_files(the_class.import_files, is_compared=bool(profiler))
     names = [*summaries, *(name for stem in stems for name in student_files(stem))]
     with output.claimed(assignment.name, names, _say), Store(options.out) as store, Grader(bundle) as grader:
         kind = f"{the_class.platform} export" if the_class.platform else "plain folder"
-        _say(f"Read {options.export} as a {kind}. Students: {len(stems)}. Overrides: {len(the_class.overrides)}.")
+        source = options.sources.export
+        _say(f"Read {source} as a {kind}. Students: {len(stems)}. Overrides: {len(the_class.overrides)}.")
+        the_class.remember_roster(options.out)
         # The cache can replace what a power cut takes, so this writer need not wait for the disk.
         store.database.execute("PRAGMA synchronous = NORMAL")
-        jobs, pool = Jobs(grader, the_class.export, output.cache), Pool(new_sandbox, options.jobs)
+        jobs, pool = Jobs(grader, the_class.export, output.cache, profiler), Pool(new_sandbox, options.jobs)
         grading = _grade(the_class.hand_ins, jobs, pool, store)
-        _store_class(the_class, grading, bundle, store)
+        pairs = similar_pairs(grading.to_compare + others) if profiler else None
+        with transaction(store.database):  # `review` may be reading, and the pairs refer to the students
+            _store_class(the_class, grading, bundle, store)
+            keep_pairs(store, pairs)
         records = publish(store, output)
         pageless = {student_files(s.stem)[1] for s, record in zip(store.students(), records) if record.so_far is None}
         output.keep_only(set(names) - pageless, grading.cache_names)
@@ -89,35 +93,26 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
         if not options.scores_only and (explained := _diagnose(grading.undiagnosed, jobs, pool, store)):
             records = publish(store, output, only=explained)
         _remark(the_class, records, bundle, store)
+        if pairs:
+            _say(f"Similar pairs: {len(pairs)}. {CAUTION}")
     _say(f"Wrote {', '.join(summaries)}, feedback/ and results/ in {options.out}.")
     _say(f"To read and mark the work, run: autograder review {options.out}")
-
-
-def _read(assignment: Assignment, bundle: Bundle, options: Options) -> Class:
-    source, out = options.export, options.out
-    for name in bundle.config.questions.keys() & {*gradebooks.BEFORE_QUESTIONS, *gradebooks.AFTER_QUESTIONS}:
-        raise assignment.config_error(name, f"grades.csv has a column {name} of its own. Rename the question.")
-    if source.resolve() == out.resolve():
-        raise UsageError(f"{out} is the export itself. Choose another --out.")
-    sheets = [path for path in (out / "overrides.csv", source / "overrides.csv") if path.is_file()]
-    if len(sheets) > 1:
-        raise UsageError(f"Both {sheets[0]} and {sheets[1]} exist. Merge them into the first.")
-    export = Archive(source)
-    try:
-        members = list(export.members(without=[out, *sheets]))
-    except DAMAGE as error:
-        raise UsageError(f"{source} is not a folder or an intact zip ({error}). Download it again.") from None
-    if any(member.flaw == ODDLY_COMPRESSED for member in members):  # no student's doing
-        raise UsageError(f"{source} is compressed in an unusual way. Unzip it, and give the folder.")
-    platform, hand_ins = read_export(export, members, {bundle.config.module, assignment.name})
-    return Class(export, platform, hand_ins, read_overrides(sheets[0], hand_ins) if sheets else {})
 
 
 def _grade(hand_ins: list[HandIn], jobs: Jobs, pool: Pool, store: Store) -> Grading:
     """Each result is stored as it arrives, so that a run which is stopped can carry on."""
     grading = Grading()
     counts: Counter[str] = Counter()
-    for hand_in, done in pool.run(jobs.grade, hand_ins, "Grading"):
+    nothing = unscored(jobs.grader.bundle, jobs.grader.bundle.checks, "There is no submission.")
+    for hand_in in hand_ins:
+        if hand_in.ungraded:
+            counts["failed"] += 1
+            store.remove_submission(submission_key(hand_in))
+            grading.concerns[hand_in.key] = [f"Not graded, which is not a zero. {hand_in.ungraded}"]
+        elif hand_in.is_absent:
+            store.put_submission(submission_key(hand_in), nothing, Work(), {})
+    gradable = [hand_in for hand_in in hand_ins if not (hand_in.ungraded or hand_in.is_absent)]
+    for hand_in, done in pool.run(jobs.grade, gradable, "Grading"):
         if isinstance(done, JobFailed):
             counts["failed"] += 1
             store.remove_submission(submission_key(hand_in))
@@ -135,6 +130,8 @@ def _keep(hand_in: HandIn, done: Graded, grading: Grading, cache: Path, store: S
         storage.write(cache / done.cache_name, msgspec.msgpack.encode(done.cached))
     store.put_submission(submission_key(hand_in), result, done.work, done.contents)
     grading.cache_names.add(done.cache_name)
+    if done.profile:
+        grading.to_compare.append(class_work(hand_in, done.profile, result))
     if not (done.cached.is_diagnosed or result.passed or result.problem):
         grading.undiagnosed.append((hand_in, done.cache_name))
 
@@ -145,7 +142,9 @@ def _store_class(the_class: Class, grading: Grading, bundle: Bundle, store: Stor
         result, concerns = store.result(submission_key(hand_in)), grading.concerns.get(hand_in.key, [])
         students += students_of(hand_in, result, bundle.config.rules, the_class.overrides, concerns)
     students.sort(key=lambda student: (student.name.casefold(), student.name, student.id, student.email, student.stem))
-    store.put_class(Outline.of(bundle, the_class.platform), students)
+    outline = Outline.of(bundle, the_class.platform)
+    outline = replace(outline, has_roster=bool(the_class.roster), import_files=the_class.import_files)
+    store.put_class(outline, with_previous_scores(students, store))
 
 
 def _diagnose(undiagnosed: list[tuple[HandIn, str]], jobs: Jobs, pool: Pool, store: Store) -> set[int]:
@@ -162,8 +161,14 @@ def _diagnose(undiagnosed: list[tuple[HandIn, str]], jobs: Jobs, pool: Pool, sto
 
 def _remark(the_class: Class, records: list[Record], bundle: Bundle, store: Store) -> None:
     rules = bundle.config.rules
-    undated = [hand_in for hand_in in the_class.hand_ins if not (hand_in.submitted and (hand_in.due or rules.due))]
+    students = store.students()
+    handed_in = [hand_in for hand_in in the_class.hand_ins if not hand_in.is_absent]
+    undated = [hand_in for hand_in in handed_in if not (hand_in.submitted and (hand_in.due or rules.due))]
     counts = {
+        "On the roster, with no submission": sum(
+            s.is_absent and r.total is not None for s, r in zip(students, records)
+        ),
+        "Not matched to the roster": sum(bool(the_class.roster) and not s.is_on_roster for s in students),
         "Students who need a look": sum(bool(record.concerns) for record in records),
         "Students who wait for a mark, and so have no total yet": sum(bool(record.waiting) for record in records),
         "Scores that differ from Gradescope's": sum(record.moved_from is not None for record in records),
@@ -172,6 +177,8 @@ def _remark(the_class: Class, records: list[Record], bundle: Bundle, store: Stor
     for remark, count in counts.items():
         if count:
             _say(f"{remark}: {count}.")
+    for remark in [*listed_moves(records), *gradebooks.import_remarks(students, records, store.outline())]:
+        _say(remark)
     marks = Marks(store.database)
     if gone := [student.name for student in store.former_students() if marks.of_student(student.number)]:
         _say(f"Not in this export, so their marks are kept aside until they are: {listing(gone)}.")

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
+from autograder.classroom.moves import move_of
+from autograder.classroom.overrides import doubts_about_points
 from autograder.classroom.record import CheckScore, Record
 from autograder.classroom.store.graded import Store
 from autograder.classroom.store.marks import Marks, RubricItem, StudentMarks
@@ -41,7 +45,7 @@ class Ledger:
             answers = self.store.answer_digests(student.submission) if marks.marks else {}
             doubts = _doubts_about_marks(self.outline, result, marks, answers)
             record = _record(self.outline, student, result, marks, self.rubrics, doubts)
-        return Standing(student, result, marks, record)
+        return Standing(student, result, marks, replace(record, move=move_of(student, record)))
 
 
 def _record(
@@ -53,6 +57,8 @@ def _record(
     doubts: list[str],
 ) -> Record:
     by_hand = {name: marks.marks[name].score(rubrics[name]) if name in marks.marks else None for name in rubrics}
+    if student.is_absent:
+        by_hand = {name: score or 0 for name, score in by_hand.items()}
     waiting = [name for name, score in by_hand.items() if score is None]
     changes = {name: change.points for name, change in marks.changes.items() if name in outline.questions}
     scores = {
@@ -67,6 +73,7 @@ def _record(
     late = max(total(penalty.points for penalty in student.late), 0.0 - max(earned, 0.0))
     override = max(student.override_points, 0.0 - total([earned, late]))
     so_far = total([earned, late, override])
+    doubts = doubts + doubts_about_points(student.override_points, so_far, outline.maximum)
     concerns = [printable(concern, 600) for concern in _concerns(result)]
     return Record(
         student=student.name,

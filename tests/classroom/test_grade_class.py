@@ -145,11 +145,12 @@ def test_a_second_run_regrades_only_what_changed(editable_tiny, tmp_path):
     (export / names[2]).parent.rename(export / "Sam Lee_804_assignsubmission_file")
     said, _ = tiny.grade(export, out)
     assert "2 graded, 1 unchanged" in said
-    assert [list(row.values()) for row in tiny.rows(out / "moodle.csv")] == [
-        ["Participant 801", "4.5", "-", "'=Good"],
-        ["Participant 802", "10", "-", ""],
-        ["Participant 804", "4", "-", ""],
+    assert [(row["Identifier"], row["Grade"]) for row in tiny.rows(out / "moodle.csv")] == [
+        ("Participant 801", "4.5"),
+        ("Participant 802", "10"),
+        ("Participant 804", "4"),
     ]
+    assert [row["Feedback comments"] for row in tiny.rows(out / "moodle-comments.csv")] == ["'=Good"]
     assert len(list((out / "feedback").iterdir())) == 3
 
     check = tiny.root / "assignments/tiny/checks/test_double.py"

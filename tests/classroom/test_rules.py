@@ -155,7 +155,7 @@ def test_its_export_gets_the_same_scores_and_seeds(tiny, on_gradescope, tmp_path
         ("eager", "003", "-2", "8"),
         ("extended", "002", "-1", "9"),
         ("late", "000", "-2", "8"),
-        ("lost", "", "0", "0"),
+        ("lost", "", "", ""),
         ("Sam Lee", "017", "-4", "0"),
         ("Sam Lee", "018", "-4", "0"),
         ("wrong", "001", "-2", "2"),
@@ -167,4 +167,4 @@ def test_its_export_gets_the_same_scores_and_seeds(tiny, on_gradescope, tmp_path
     write(out, {"overrides.csv": "student,extension,points\n17,8,2\nlate@example.edu,2030-03-03 10:00 -08:00,\n"})
     said, rows = tiny.grade(export, out)
     assert "0 graded" in said
-    assert [row["total"] for row in rows] == ["8", "9", "10", "0", "5", "3", "2"]
+    assert [row["total"] for row in rows] == ["8", "9", "10", "", "5", "3", "2"]

@@ -35,6 +35,7 @@ class Identity:
     accounts: dict[str, str] = field(default_factory=dict)
     aliases: list[str] = field(default_factory=list)  # other names and ids that they answer to
     exported_as: Person | None = None  # if the roster has renamed them
+    is_on_roster: bool = False
     team: str = ""  # from the roster
 
 

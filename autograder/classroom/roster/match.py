@@ -142,7 +142,7 @@ def _rename(claim: _Claim) -> None:
 
 
 def _identity(student: Student) -> Identity:
-    return Identity(dict(student.accounts), list(student.aliases), team=student.team)
+    return Identity(dict(student.accounts), list(student.aliases), is_on_roster=True, team=student.team)
 
 
 def _why_unplaced(claim: _Claim) -> str:

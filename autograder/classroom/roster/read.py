@@ -1,6 +1,7 @@
 """Reads the class list that a platform exports, or that somebody typed."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +32,7 @@ _GITHUB = ("github username", "github")
 _ALIAS = ("alias", "username", "sis login id", "login", "netid", "identifier", "roster identifier", *_GITHUB)
 _TEAM = ("group", "group name", "team", "team name")
 _HEADINGS = {*_NAME, *_GIVEN_NAME, *_SURNAME, *_STUDENT_ID, *_EMAIL, *_ALIAS, *_TEAM}
+_LARGEST_TEAM = 6  # a larger group is a section, whose members are still compared with each other
 _STAFF = {"instructor", "teacher", "non-editing teacher", "ta", "teaching assistant", "reader", "grader", "observer"}
 _NOT_STUDENTS = {"points possible", "test student"}  # rows of Canvas's gradebook
 
@@ -70,6 +72,10 @@ def read_roster(path: Path) -> list[Student]:
             raise UsageError(f"{path}:{line}: {student} has the id or email of {earlier}, on line {earlier.line}.")
         owners |= dict.fromkeys(labels, student)
         students.append(student)
+    sizes = Counter(student.team for student in students)
+    for student in students:
+        if sizes[student.team] > _LARGEST_TEAM:
+            student.team = ""
     if not students:
         raise UsageError(f"{path} lists no students. It needs a column of names, ids or emails below its header.")
     return students

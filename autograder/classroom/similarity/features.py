@@ -69,7 +69,7 @@ def features_of(texts: Sequence[str], fixed_names: Collection[str]) -> dict[int,
 
 def _statements(text: str) -> Iterator[ast.stmt]:
     """The top-level statements. A syntax error loses only the definition that it is in."""
-    text = _MAGIC.sub(r"\1pass", text)
+    text = _MAGIC.sub(r"\1pass", text).replace("\r", " ")  # Python would count a line at a lone \r
     if (whole := _parsed(text)) is not None:
         yield from whole
         return

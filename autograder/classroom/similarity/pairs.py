@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from autograder.classroom.similarity.matching import Index, Match
 from autograder.classroom.similarity.passages import Passage, passages
-from autograder.classroom.similarity.work import Origin, Work
+from autograder.classroom.similarity.work import ComparedWork, Origin
 
 PAIRS_WITH_PASSAGES = 300
 _PASSAGES = 8  # of one pair
@@ -25,22 +25,24 @@ class Pair(Struct, frozen=True):
     other: str  # likewise, if `origin` is the class
     other_name: str
     origin: Origin
+    source: str  # where the other is from
     overlap: float  # the share of their rare features that they have in common
     same_wrong_answers: list[str]  # questions
     passages: list[Passage]
 
 
 class _Suspect(NamedTuple):
-    student: Work
-    other: Work
+    student: ComparedWork
+    other: ComparedWork
     overlap: float
     strength: float
     same_wrong_answers: list[str]
 
 
-def similar_pairs(works: list[Work]) -> list[Pair]:
+def similar_pairs(works: list[ComparedWork]) -> list[Pair]:
     """The closest first."""
-    by_features: dict[bytes, list[Work]] = defaultdict(list)
+    works = sorted(works, key=lambda work: (work.name, work.key))  # they are graded in any order
+    by_features: dict[bytes, list[ComparedWork]] = defaultdict(list)
     for work in works:
         if len(work.profile.features):
             by_features[work.profile.features.tobytes()].append(work)
@@ -52,13 +54,13 @@ def similar_pairs(works: list[Work]) -> list[Pair]:
     # A student is paired with the reference once, by whichever version of it is closest.
     best: dict[tuple[str, Origin, str], _Suspect] = {}
     for suspect in sorted(_suspects(twins, index), key=lambda suspect: -suspect.strength):
-        other = "" if suspect.other.origin is Origin.REFERENCE else suspect.other.key
-        best.setdefault((suspect.student.key, suspect.other.origin, other), suspect)
+        version = "" if suspect.other.origin is Origin.REFERENCE else suspect.other.key
+        best.setdefault((suspect.student.key, suspect.other.origin, version), suspect)
     pairs = []
-    for rank, (student, other_work, overlap, _, wrong) in enumerate(best.values()):
-        shown = passages(student, other_work, index)[:_PASSAGES] if rank < PAIRS_WITH_PASSAGES else []
+    for rank, (student, other, overlap, _, wrong) in enumerate(best.values()):
+        shown = passages(student, other, index)[:_PASSAGES] if rank < PAIRS_WITH_PASSAGES else []
         overlap = round(min(overlap, 1), 2)
-        pairs.append(Pair(student.key, other_work.key, other_work.name, other_work.origin, overlap, wrong, shown))
+        pairs.append(Pair(student.key, other.key, other.name, other.origin, other.source, overlap, wrong, shown))
     return pairs
 
 
@@ -67,7 +69,7 @@ def _threshold(different_works: int) -> float:
     return 0.48 + 0.04 * abs(math.log(different_works / 75))
 
 
-def _suspects(twins: list[list[Work]], index: Index) -> Iterator[_Suspect]:
+def _suspects(twins: list[list[ComparedWork]], index: Index) -> Iterator[_Suspect]:
     threshold = _threshold(len(twins))
     wrong = _same_rare_wrong_answers(twins)
     # Where many pairs share a rare wrong answer, some mistakes are just easy to make, and code must match as well.
@@ -84,7 +86,7 @@ def _suspects(twins: list[list[Work]], index: Index) -> Iterator[_Suspect]:
                 yield _Suspect(student, other, match.overlap, strength, questions)
 
 
-def _same_rare_wrong_answers(twins: list[list[Work]]) -> dict[tuple[int, int], list[str]]:
+def _same_rare_wrong_answers(twins: list[list[ComparedWork]]) -> dict[tuple[int, int], list[str]]:
     """The questions, by pair of places in `twins`."""
     holders: dict[tuple[str, str], list[int]] = defaultdict(list)
     for number, group in enumerate(twins):
@@ -102,14 +104,14 @@ def _same_rare_wrong_answers(twins: list[list[Work]]) -> dict[tuple[int, int], l
     return found
 
 
-def _share_a_long_passage(match: Match, twins: list[list[Work]], index: Index) -> bool:
+def _share_a_long_passage(match: Match, twins: list[list[ComparedWork]], index: Index) -> bool:
     if match.first == match.second or match.weight < _LONG_PASSAGE_WEIGHT or match.excess < 0.1:
         return False
     found = passages(twins[match.first][0], twins[match.second][0], index)
     return any(each.weight >= _LONG_PASSAGE_WEIGHT and each.share >= _LONG_PASSAGE_SHARE for each in found)
 
 
-def _works_of(match: Match, twins: list[list[Work]]) -> Iterator[tuple[Work, Work]]:
+def _works_of(match: Match, twins: list[list[ComparedWork]]) -> Iterator[tuple[ComparedWork, ComparedWork]]:
     """The pairs that a match stands for, each with a student of this class first."""
     firsts, seconds = twins[match.first], twins[match.second]
     for students, others in ((firsts, seconds), (seconds, firsts)):
@@ -119,6 +121,6 @@ def _works_of(match: Match, twins: list[list[Work]]) -> Iterator[tuple[Work, Wor
             spokesmen += alike if len(alike) <= _EVERY_PAIR_UP_TO else alike[:1]
         for student in (work for work in students if work.origin is Origin.CLASS):
             for other in spokesmen:
-                if other is not student and student.authors.isdisjoint(other.authors):
+                if other is not student and student.teams.isdisjoint(other.teams):
                     is_swapped = other.origin is Origin.CLASS and (other.name, other.key) < (student.name, student.key)
                     yield (other, student) if is_swapped else (student, other)

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from autograder.classroom.similarity.matching import Index
-from autograder.classroom.similarity.work import Work
+from autograder.classroom.similarity.work import ComparedWork
 from autograder.runtime.text import printable
 
 _LEAST_WEIGHT = 1.0
@@ -36,7 +36,7 @@ class Passage(Struct, frozen=True):
     other: Excerpt
 
 
-def passages(student: Work, other: Work, index: Index) -> list[Passage]:
+def passages(student: ComparedWork, other: ComparedWork, index: Index) -> list[Passage]:
     """The weightiest first. Each function is shown once, beside the one that it has most in common with."""
     shared, mine, theirs = np.intersect1d(student.profile.features, other.profile.features, True, return_indices=True)
     places = zip(student.profile.places[mine].tolist(), other.profile.places[theirs].tolist())
@@ -60,8 +60,8 @@ def passages(student: Work, other: Work, index: Index) -> list[Passage]:
     return found
 
 
-def _excerpt(work: Work, block: Block, marked: set[int]) -> Excerpt:
-    cell, first, last = work.cells[block[0]], block[1], block[2]
+def _excerpt(work: ComparedWork, block: Block, marked: set[int]) -> Excerpt:
+    cell, first, last = work.profile.cells[block[0]], block[1], block[2]
     texts = cell.text.split("\n")
     code = work.profile.places[(work.profile.places[:, :3] == block).all(axis=1), 3]
     start = int(code.min())  # after the docstring

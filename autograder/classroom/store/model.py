@@ -27,6 +27,9 @@ class Outline(Struct, frozen=True):
     platform: str
     questions: dict[str, QuestionOutline]
     checks: list[Check]
+    late_percent_per_day: float = 0
+    has_roster: bool = False
+    import_files: list[str] = []
 
     @classmethod
     def of(cls, bundle: Bundle, platform: str) -> "Outline":
@@ -34,7 +37,14 @@ class Outline(Struct, frozen=True):
         for name, question in bundle.config.questions.items():
             checked = total(check.points for check in bundle.checks if check.question == name)
             questions[name] = QuestionOutline(question.title or name, checked, question.hand_marked)
-        return cls(bundle.public.name, bundle.config.title, platform, questions, bundle.checks)
+        return cls(
+            bundle.public.name,
+            bundle.config.title,
+            platform,
+            questions,
+            bundle.checks,
+            bundle.config.rules.late_percent_per_day,
+        )
 
     @property
     def maximum(self) -> float:
@@ -68,4 +78,10 @@ class Student(Struct, frozen=True, kw_only=True):
     concerns: list[str] = []  # from the export and the run. Those that follow from the result are not repeated here
     platform_score: float | None = None  # Gradescope's, if the checks now give another
     comparable_score: float | None = None  # that other: before overrides and marks
+    accounts: dict[str, str] = {}  # what each platform knows them by
+    is_on_roster: bool = False
+    is_absent: bool = False  # they handed in nothing, so there is nothing to mark either
+    days_late: int = 0
+    previous_total: float | None = None  # as the run before published it
+    previous_parts: dict[str, float] = {}  # what the checks, the late penalty and overrides.csv gave then
     number: int = 0  # given by the store, and theirs in every regrade. Their marks go by it

@@ -24,12 +24,17 @@ def moment(text: str) -> datetime:
     return time
 
 
+def days_late(rules: Rules, submitted: datetime | None, due: datetime | None) -> int:
+    """Each 24 hours begun after the due date and the grace period."""
+    if not (submitted and due):
+        return 0
+    return max(0, math.ceil((submitted - due - timedelta(minutes=rules.grace_minutes)) / DAY))
+
+
 def late_penalty(rules: Rules, maximum: float, submitted: datetime | None, due: datetime | None) -> list[Adjustment]:
     """A share of the points possible, not of those earned: its size must say nothing about hidden checks."""
-    if not (submitted and due and rules.late_percent_per_day):
-        return []
-    days = math.ceil((submitted - due - timedelta(minutes=rules.grace_minutes)) / DAY)
-    if days <= 0:
+    days = days_late(rules, submitted, due)
+    if not (submitted and due and days and rules.late_percent_per_day):
         return []
     percent = min(100, days * rules.late_percent_per_day)
     why = f"Submitted {span(submitted - due)} after your due date, which costs {points(percent)}% of the maximum."

@@ -1,0 +1,1 @@
+"""`gradebook`: joins the output folders of a term."""
