@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.model.fingerprint import Fingerprint
+from autograder.runtime.protocol.codecs import is_array_like, to_array
 from autograder.runtime.protocol.messages import Raised
 
 _MAX_PARTS = 40
@@ -27,6 +28,11 @@ def of_value(value: Any, topic: str = "") -> Fingerprint:
 def _outline(value: Any, measures: list[tuple[float, float, float]], depth: int) -> str:
     if len(measures) > _MAX_PARTS or depth > 4:
         return "..."
+    if is_array_like(value):
+        try:
+            value = to_array(value)
+        except ValueError:  # a sparse matrix too large to make dense
+            return "object"
     if isinstance(value, dict):
         keys = sorted(key for key in value if isinstance(key, str))[:_MAX_PARTS]
         return "{" + ",".join(f"{key[:20]}:{_outline(value[key], measures, depth + 1)}" for key in keys) + "}"

@@ -18,6 +18,7 @@ from autograder.runtime.model.fingerprint import Fingerprint
 from autograder.runtime.model.source import TraceLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.messages import Raised
+from autograder.runtime.text import printable
 from autograder.runtime.worker.client import Stopped
 
 # pytest's account of every subexpression, and addresses, say nothing to a student.
@@ -81,6 +82,11 @@ def _explain(error: BaseException, execution: Execution) -> Outcome:
         return _explain_exception(error.raised, subject, execution.names)
     if isinstance(error, (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)):
         return Outcome(Status.SKIPPED, 0, f"The check was skipped, so it earns nothing: {error}")
+    if execution.unheeded and not isinstance(error, Unsupported):  # whatever went wrong follows from that
+        return _explain_exception(execution.unheeded, subject, execution.names)
+    if type(error).__name__ == "GradcheckError":
+        message = f"The gradient from {subject} disagrees with finite differences. {printable(str(error), 600)}"
+        return Outcome(Status.WRONG, 0, message.strip(), "", [], fingerprint.of_value(message[-80:], "gradcheck"))
     if isinstance(error, Failure):
         got, topic = error.got, ""
         if got is LAST_RESULT:
@@ -120,6 +126,8 @@ def _explain_exception(raised: Raised, subject: str, own_names: Collection[str])
         return Outcome(
             Status.UNFINISHED, 0, f"{culprit} is not written yet: it raises NotImplementedError.", "", raised.frames
         )
+    if "DefaultCPUAllocator" in raised.message:  # PyTorch raises a RuntimeError
+        return Outcome(Status.MEMORY, 0, f"{culprit} ran out of memory.", "", raised.frames)
     if "MemoryError" in raised.types:
         return Outcome(Status.MEMORY, 0, f"{culprit} ran out of memory. {raised.message}".strip(), "", raised.frames)
     if kind == "TooLarge":

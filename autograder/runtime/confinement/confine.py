@@ -5,6 +5,7 @@ import ctypes
 import errno
 import glob
 import os
+import re
 import resource
 import socket
 import sys
@@ -34,6 +35,7 @@ _FACTS_ABOUT_THE_MACHINE = (
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/self/stat", "/proc/self/maps", "/proc/self/cgroup"),
     *("/sys/devices/system/", "/sys/fs/cgroup/", "/usr/share/fonts/", "/etc/localtime", "/etc/os-release"),
 )
+_METADATA = re.compile(r"\.(dist|egg)-info/")  # libraries search every package's for plugins
 _ACTIONS = {event: action for action, events in _WATCHED.items() for event in events}
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -44,7 +46,7 @@ class Confinement:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
         self._filter = seccomp.compile_filter()
-        readable = _readable_paths(policy.packages)
+        readable = _readable_paths([*policy.packages, "cloudpickle"])  # which loads the classes that a check passes in
         self._open_to = (*readable, policy.scratch)
         self._landlock = _landlock(readable, policy.scratch)
         self.user = unused_user(shares_tmp=not self._landlock) if os.geteuid() == 0 else None
@@ -86,7 +88,7 @@ class Confinement:
         searched = set(sys.path)  # libraries that look up a version try each of these
 
         def is_off_limits(path: str) -> bool:
-            is_harmless = path in searched or path.startswith(_FACTS_ABOUT_THE_MACHINE)
+            is_harmless = path in searched or path.startswith(_FACTS_ABOUT_THE_MACHINE) or _METADATA.search(path)
             return not is_harmless and not is_inside(path, *self._open_to) and os.path.exists(path)
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from autograder.runtime.protocol.tensors import LinkedTensors
 
 TENSOR_TAGS = ("twin", "derived")
+BACKWARD = "_Differentiation"  # the type of what a derived tensor's backward pass calls
 
 
 class Side:

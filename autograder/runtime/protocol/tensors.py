@@ -51,7 +51,7 @@ class _FromOtherSide(torch.autograd.Function):  # type: ignore[misc]
         return None, *ctx.differentiate(upstream, torch.is_grad_enabled())
 
 
-class backward:  # a check's report calls it by this name
+class _Differentiation:
     """Gives the other side the gradients of one derived tensor with respect to its inputs."""
 
     def __init__(self, side: "LinkedTensors", output: Any, inputs: list[Any]) -> None:
@@ -152,7 +152,14 @@ class LinkedTensors:
             output = self._derived[number] = tensor.clone()  # the original may yet be changed in place
         inputs = [*leaves, *(torch.autograd.graph.GradientEdge(node, 0) for node in received)]
         leaf_numbers, received_numbers = [self._number_of(leaf) for leaf in leaves], [node.number for node in received]
-        return "derived", number, output.detach(), leaf_numbers, received_numbers, backward(self, output, inputs)
+        return (
+            "derived",
+            number,
+            output.detach(),
+            leaf_numbers,
+            received_numbers,
+            _Differentiation(self, output, inputs),
+        )
 
     def _inputs_of(self, tensor: Any) -> tuple[list[Any], list[Any]]:
         """The leaves that it was computed from, and the graph's nodes for the derived tensors that were received."""

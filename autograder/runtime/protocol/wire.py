@@ -18,9 +18,6 @@ import numpy as np
 from autograder.runtime.protocol.channel import MAX_FRAME, Frame, LargeFrame, whole
 from autograder.runtime.protocol.codecs import codec_of, codec_tagged
 from autograder.runtime.protocol.codecs.codec import Array
-from autograder.runtime.protocol.codecs.generators import GENERATORS as GENERATORS
-from autograder.runtime.protocol.codecs.generators import random_state as random_state
-from autograder.runtime.protocol.codecs.generators import set_random_state as set_random_state
 
 Packed = Any
 
@@ -171,7 +168,6 @@ class Decoder:
         if size > MAX_MESSAGE:
             raise TooLarge
         self.message: Any = _decoder_for(message_type).decode(memoryview(frame)[4 : 4 + size])
-        self.tree = self.message
         self.mutables: list[Any] = []
         self.arrays: list[Array] = []  # views of the frame, among them those inside tensors and tables
         self.known: dict[int, Any] = {}

@@ -13,6 +13,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
+from autograder.runtime.protocol.codecs import import_codecs
+
 
 def preload(modules: Sequence[str]) -> None:
     """Import `modules`, and do what their libraries put off until first use."""
@@ -32,19 +34,19 @@ def preload(modules: Sequence[str]) -> None:
         gc.enable()
 
 
-def preload_for_students(modules: Sequence[str]) -> None:
+def preload_for_students(modules: Sequence[str], packages: Sequence[str] = ()) -> None:
     """In the zygote. Libraries do in one process what they would spread over several, which confinement denies."""
     os.environ.update(JOBLIB_MULTIPROCESSING="0", LOKY_MAX_CPU_COUNT="1", MPLBACKEND="Agg")
     preload(modules)
+    import_codecs([*modules, *packages])
     if "torch" in sys.modules:
+        importlib.import_module("autograder.runtime.protocol.tensors")
         _load_batches_in_process()
 
 
 def _warm_up_torch() -> None:
     import torch
     from torch.utils.data import DataLoader, TensorDataset
-
-    import autograder.runtime.protocol.tensors  # noqa: F401
 
     # No `backward`: it would start the threads of a graphics card, after which PyTorch refuses to work in a fork.
     with torch.random.fork_rng(devices=[]):
@@ -59,8 +61,6 @@ def _warm_up_torch() -> None:
 def _warm_up_pandas() -> None:
     import pandas as pd
 
-    import autograder.runtime.protocol.codecs.pandas_types  # noqa: F401
-
     repr(pd.DataFrame({"key": ["a"], "value": [1.0]}).groupby("key").mean())
 
 
@@ -72,9 +72,9 @@ def _warm_up_scipy() -> None:
 
 
 def _warm_up_sklearn() -> None:
-    import threadpoolctl
+    from sklearn.cluster import KMeans
 
-    threadpoolctl.threadpool_info()  # looks for the system's libraries
+    KMeans(1, random_state=0).fit([[0.0]])  # finds the thread pools in /proc, which a confined process cannot read
     _warm_up_scipy()
 
 

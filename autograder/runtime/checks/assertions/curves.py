@@ -6,26 +6,29 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.checks.assertions import patterns
+from autograder.runtime.checks.assertions.arrays import Tolerance
 from autograder.runtime.checks.assertions.figures import draw_curves
 from autograder.runtime.checks.assertions.mismatch import Mismatch, distinct, numbers
 from autograder.runtime.checks.assertions.patterns import Array
 from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.failure import Failure
 from autograder.runtime.model.result import Margin
+from autograder.runtime.protocol.codecs import to_array
 
 
 def assert_curve(
     losses: Any,
     expected: Any,
     *,
-    rtol: float = 1e-6,
-    atol: float = 1e-9,
+    rtol: float | None = None,
+    atol: float | None = None,
     name: str = "The loss curve",
     hint: str | None = None,
 ) -> None:
     """Fail unless each epoch's loss is the expected one."""
     __tracebackhide__ = True
-    got, want = _curve(losses, name, hint), np.asarray(expected, dtype=float)
+    got, want = _curve(losses, name, hint), to_array(expected).astype(float)
+    rtol, atol = Tolerance(rtol, atol).for_values(losses, expected)
     if len(got) != len(want):
         message = f"{name} has length {len(got)}; expected {len(want)}."
     elif (departs := ~np.isclose(got, want, rtol=rtol, atol=atol)).any():

@@ -4,26 +4,27 @@ One random direction tests a whole parameter in two calls. Single entries are pr
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from autograder.runtime.checks.assertions import patterns
+from autograder.runtime.checks.assertions.differences import Differences
 from autograder.runtime.checks.assertions.mismatch import (
     Mismatch,
     distinct,
     expect_items,
     expect_keys,
-    numbers,
     position,
     shaped_like,
 )
 from autograder.runtime.checks.assertions.patterns import Array
 from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.proxy.recording import NotRecorded
+from autograder.runtime.protocol.codecs import is_array_like, to_array
 
-_STEP = 1e-6  # balances truncation against rounding in float64
-_ROUNDING = 1e-14 / _STEP  # a difference's noise, relative to the size of the terms in the objective
+_AUTOGRAD: Any = object()  # not None, which is what a student's function gives that forgot to return
 _DIRECTIONS = 2
 _MAX_PROBES = 64  # a larger parameter is bisected for one wrong entry
 
@@ -31,44 +32,39 @@ _MAX_PROBES = 64  # a larger parameter is bisected for one wrong entry
 def assert_gradient(
     forward: Callable[..., Any],
     inputs: Mapping[str, Any],
-    gradient: Any,
+    gradient: Any = _AUTOGRAD,
     *,
-    rtol: float = 1e-5,
+    rtol: float | None = None,
     hint: str | None = None,
 ) -> None:
     """Fail unless `gradient` is that of `forward(*inputs.values())` with respect to each input.
 
     `gradient` is a function of the upstream gradient, called right after `forward` at `inputs`, or, for a `forward`
     that returns one number, the value itself: an array, a tuple in the order of `inputs`, or a dict with its keys.
+    For tensors it may be left out, and is then what autograd gives.
     """
     __tracebackhide__ = True
     execution = current_or_blank()
     draws = np.random.RandomState(execution.seed % 2**32)
-    point = {name: np.array(value, dtype=float) for name, value in inputs.items()}
+    function = Differences(forward, inputs)
+    if uses_autograd := gradient is _AUTOGRAD:
+        gradient = function.by_autograd
     claimed, numeric = gradient, None
     try:
         call = execution.last_call
-        output = numbers(forward(*(value.copy() for value in point.values())), "The forward result")
+        output = function.at_start(needs_graph=uses_autograd)
         if not np.isfinite(output).all():
             raise Mismatch("The forward result is not finite, so it has no gradient to compare with.")
-        upstream = _signed(draws, output.shape) if callable(gradient) else np.ones(output.shape)
+        function.upstream = _signed(draws, output.shape) if callable(gradient) else np.ones(output.shape)
         if callable(gradient):
-            claimed = gradient(upstream.copy())
+            claimed = gradient(function.like_output(function.upstream))
             call = execution.last_call
-        noise = _ROUNDING * float(np.abs(upstream * output).sum())
-        gradients = _by_name(claimed, point)
-        for name, value in point.items():
-
-            def slope(direction: Array, name: str = name) -> float:
-                def objective(step: float) -> float:
-                    moved = (v + step * direction if n == name else v.copy() for n, v in point.items())
-                    return float((upstream * numbers(forward(*moved), "The forward result")).sum())
-
-                return (objective(_STEP) - objective(-_STEP)) / (2 * _STEP)
-
+        gradients = _by_name(claimed, function.point)
+        for name, value in function.point.items():
             directions = [_signed(draws, value.shape) for _ in range(_DIRECTIONS)]
-            is_right = _agrees(gradients[name], directions, slope, rtol, noise)
+            is_right = _agrees(gradients[name], directions, function, name, rtol)
             if not is_right or execution.is_recording:  # a recorded `forward` must hold the probes too
+                slope = partial(function.slope, name)
                 numeric = _probe(slope, value.shape)
                 execution.last_call = call
                 if not is_right:
@@ -94,15 +90,19 @@ def _by_name(claimed: Any, point: dict[str, Array]) -> dict[str, Any]:
     return dict(zip(point, claimed))
 
 
-def _agrees(claimed: Any, directions: list[Array], slope: Callable[[Array], float], rtol: float, noise: float) -> bool:
+def _agrees(claimed: Any, directions: list[Array], function: Differences, name: str, rtol: float | None) -> bool:
     try:
         gradient = shaped_like(claimed, directions[0], "")
     except Mismatch:
         return False
+    verdicts = []
     with np.errstate(all="ignore"):
-        tolerance = rtol * float(np.linalg.norm(gradient)) + noise
-        errors = [abs(float((gradient * direction).sum().real) - slope(direction)) for direction in directions]
-    return bool(np.isfinite(tolerance)) and all(error <= tolerance for error in errors)
+        tolerance = (function.precision.gradient_rtol if rtol is None else rtol) * float(np.linalg.norm(gradient))
+        for direction in directions:
+            along = float((gradient * direction).sum().real)
+            estimates = [function.estimate(name, direction, step) for step in function.precision.steps]
+            verdicts.append(any(abs(along - slope) <= tolerance + doubt for slope, doubt in estimates))
+    return bool(np.isfinite(tolerance)) and all(verdicts)
 
 
 def _probe(slope: Callable[[Array], float], shape: tuple[int, ...]) -> Array | None:
@@ -114,8 +114,8 @@ def _explain(
     name: str, gradients: dict[str, Any], numeric: Array | None, slope: Callable[[Array], float], direction: Array
 ) -> None:
     title = f"The gradient with respect to {name}"
-    others = [other for key, other in gradients.items() if key != name and isinstance(other, np.ndarray)]
-    if numeric is not None and any(other.dtype == float and patterns.alike(other, numeric) for other in others):
+    others = [to_array(other) for key, other in gradients.items() if key != name and is_array_like(other)]
+    if numeric is not None and any(other.dtype.kind == "f" and patterns.alike(other, numeric) for other in others):
         raise Mismatch(f"{title} is in another one's place.", patterns.OUTPUT_ORDER)
     gradient = shaped_like(gradients[name], direction if numeric is None else numeric, title).real.astype(float)
     with np.errstate(all="ignore"):

@@ -10,6 +10,7 @@ from autograder.runtime.checks.assertions import patterns
 from autograder.runtime.checks.assertions.patterns import Array
 from autograder.runtime.checks.failure import Failure
 from autograder.runtime.checks.proxy.handles import Handle
+from autograder.runtime.protocol.codecs import codec_of, is_array_like, to_array
 
 
 class Mismatch(Exception):
@@ -25,7 +26,7 @@ def numbers(value: Any, name: str) -> Array:
     if value is None:
         raise Mismatch(f"{name} is None.", patterns.missing_return(value))
     try:
-        array = np.asarray(value)
+        array = to_array(value)
     except (ValueError, TypeError, Failure):
         array = None
     if array is None or array.dtype.kind not in "biufc":
@@ -43,8 +44,8 @@ def shaped_like(value: Any, expected: Array, name: str) -> Array:
 
 
 def expect_items(actual: Any, count: int, name: str) -> None:
-    is_sequence = isinstance(actual, (tuple, list)) or (isinstance(actual, np.ndarray) and actual.ndim > 0)
-    if not is_sequence or len(actual) != count:
+    is_sequence = isinstance(actual, (tuple, list)) or (is_array_like(actual) and actual.ndim > 0)
+    if not is_sequence or (actual.shape[0] if is_array_like(actual) else len(actual)) != count:
         pattern = patterns.missing_return(actual)
         raise Mismatch(f"{name} should be {count} values, but is {brief(actual)}.", pattern)
 
@@ -58,8 +59,10 @@ def expect_keys(actual: Any, keys: Collection[Any], name: str) -> None:
 def brief(value: Any) -> str:
     if isinstance(value, Handle):
         return f"an object of type {value._type_name}"
-    if isinstance(value, np.ndarray):
-        return f"an array of shape {value.shape}" + (f" and dtype {value.dtype}" if value.dtype != float else "")
+    codec = codec_of(value)
+    if codec and codec.to_array:
+        dtype = "float64" if codec.columns else str(value.dtype)
+        return f"{codec.noun} of shape {tuple(value.shape)}" + (f" and dtype {dtype}" if dtype != "float64" else "")
     if isinstance(value, dict):
         return f"a dict with keys {reprlib.repr(list(value))}"
     if isinstance(value, (tuple, list)):

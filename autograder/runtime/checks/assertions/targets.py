@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from autograder.runtime.checks.assertions.arrays import items_shaped_like
 from autograder.runtime.checks.assertions.figures import draw_confusion
 from autograder.runtime.checks.assertions.mismatch import Mismatch, distinct, shaped_like
 from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.failure import Failure
 from autograder.runtime.model.result import Margin
+from autograder.runtime.protocol.codecs import to_array
 
 
 def assert_accuracy(
@@ -23,9 +25,10 @@ def assert_accuracy(
 ) -> float:
     """Return the accuracy if it reaches `target`. Below that, the credit falls linearly to zero at `floor`."""
     __tracebackhide__ = True
-    truth = np.asarray(labels)
+    truth = to_array(labels)
     try:
-        guesses = shaped_like(predicted, truth, "The array of predicted labels")
+        read = shaped_like if truth.dtype.kind in "biufc" else items_shaped_like  # labels may be names
+        guesses = read(predicted, truth, "The array of predicted labels")
     except Mismatch as mismatch:
         raise mismatch.failure(predicted, hint) from None
     accuracy = float(np.mean(guesses == truth))

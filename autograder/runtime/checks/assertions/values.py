@@ -1,5 +1,6 @@
 """Assertions on values."""
 
+import datetime
 import itertools
 from collections.abc import Callable, Collection
 from typing import Any
@@ -7,19 +8,18 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.checks.assertions import patterns
+from autograder.runtime.checks.assertions.arrays import Tolerance, compare_arrays, is_same_item
 from autograder.runtime.checks.assertions.mismatch import (
     Mismatch,
     brief,
-    distinct,
     expect_items,
     expect_keys,
-    position,
-    shaped_like,
 )
 from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.failure import Failure
 from autograder.runtime.checks.proxy.handles import Handle
 from autograder.runtime.checks.proxy.imports import ImportedName
+from autograder.runtime.protocol.codecs import is_array_like
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -28,16 +28,16 @@ def assert_close(
     actual: Any,
     expected: Any,
     *,
-    rtol: float = 1e-6,
-    atol: float = 1e-9,
+    rtol: float | None = None,
+    atol: float | None = None,
     name: str | None = None,
     hint: str | None = None,
 ) -> None:
-    """Fail unless `actual` has the structure, shapes and values of `expected`."""
+    """Fail unless `actual` has the structure, shapes, labels and values of `expected`."""
     __tracebackhide__ = True
     actual = actual._resolve() if type(actual) is ImportedName else actual
     try:
-        _compare(actual, expected, name or result_name(), rtol, atol)
+        _compare(actual, expected, name or result_name(), Tolerance(rtol, atol))
     except Mismatch as mismatch:
         raise mismatch.failure(actual, hint, expected=expected) from None
 
@@ -73,25 +73,28 @@ def result_name() -> str:
     return call.name if call.is_read else f"The result of {call.name}" if call.name else "The result"
 
 
-def _compare(actual: Any, expected: Any, name: str, rtol: float, atol: float) -> None:
-    if isinstance(expected, dict):
+def _compare(actual: Any, expected: Any, name: str, tolerance: Tolerance) -> None:
+    if is_array_like(expected):  # first, because one kind of sparse matrix is a dict
+        compare_arrays(actual, expected, name, tolerance)
+    elif isinstance(expected, dict):
         expect_keys(actual, expected, name)
         for key in expected:
-            _compare(actual[key], expected[key], f"{name}[{key!r}]", rtol, atol)
+            _compare(actual[key], expected[key], f"{name}[{key!r}]", tolerance)
     elif isinstance(expected, (tuple, list)) and not _is_table(expected):
         expect_items(actual, len(expected), name)
+        actual = list(actual)  # a Series would look its items up by label
         try:
             for index, item in enumerate(expected):
-                _compare(actual[index], item, _item_name(name, index, expected), rtol, atol)
+                _compare(actual[index], item, _item_name(name, index, expected), tolerance)
         except Mismatch as mismatch:
-            if len(expected) <= 4 and any(_agree(o, expected, rtol, atol) for o in itertools.permutations(actual)):
+            if len(expected) <= 4 and any(_agree(o, expected, tolerance) for o in itertools.permutations(actual)):
                 mismatch.pattern = patterns.OUTPUT_ORDER
             raise
-    elif expected is None or isinstance(expected, (str, bytes, set, frozenset)):
-        if isinstance(actual, (Handle, np.ndarray)) or actual != expected:
+    elif expected is None or isinstance(expected, (str, bytes, set, frozenset, datetime.date, datetime.timedelta)):
+        if isinstance(actual, Handle) or is_array_like(actual) or not is_same_item(actual, expected):
             raise Mismatch(f"{name} is {brief(actual)}; expected {brief(expected)}.")
     else:
-        _compare_arrays(actual, expected, name, rtol, atol)
+        compare_arrays(actual, expected, name, tolerance)
 
 
 def _item_name(name: str, index: int, expected: Any) -> str:
@@ -111,34 +114,10 @@ def _is_table(items: Any) -> bool:
     return isinstance(items, list) and same_length and all(map(_is_table, rows))
 
 
-def _agree(actual: Any, expected: Any, rtol: float, atol: float) -> bool:
+def _agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     try:
         for item, wanted in zip(actual, expected):
-            _compare(item, wanted, "", rtol, atol)
+            _compare(item, wanted, "", tolerance)
     except Mismatch:
         return False
     return True
-
-
-def _compare_arrays(actual: Any, expected: Any, name: str, rtol: float, atol: float) -> None:
-    want = np.asarray(expected)
-    got = shaped_like(actual, want, name)
-    if isinstance(expected, np.ndarray) and want.dtype.kind in "iu" and got.dtype.kind not in "iu" and got.size:
-        raise Mismatch(f"{name} has dtype {got.dtype}; expected integers.")
-    kind = np.result_type(got, want, float)
-    got, want = got.astype(kind, copy=False), want.astype(kind, copy=False)
-    with np.errstate(all="ignore"):
-        error = np.abs(got - want)
-        right = (error <= atol + rtol * np.abs(want)) & np.isfinite(want) | (got == want)
-        if right.all():
-            return
-        measured, pattern = patterns.wrong_values(got, want) if kind == np.float64 else ("", None)
-        worst = int(np.where(right, -1, np.nan_to_num(error, nan=np.inf)).argmax())
-    wanted, found = distinct(want.flat[worst], got.flat[worst])
-    if not want.ndim:
-        raise Mismatch(f"{name} is {found}; expected {wanted}.{measured}", pattern)
-    raise Mismatch(
-        f"{name} has {np.count_nonzero(~right)} wrong of {want.size} values. "
-        f"Worst, at {position(worst, want.shape)}: expected {wanted}, got {found}.{measured}",
-        pattern,
-    )

@@ -19,7 +19,7 @@ from autograder.runtime.protocol.calls import Callback, CallbackReply, Reply, Re
 from autograder.runtime.protocol.channel import Frame
 from autograder.runtime.protocol.codecs import codec_of, is_array_like, libraries_of
 from autograder.runtime.protocol.operations import ARITHMETIC
-from autograder.runtime.protocol.side import TENSOR_TAGS, Side
+from autograder.runtime.protocol.side import BACKWARD, TENSOR_TAGS, Side
 from autograder.runtime.protocol.torch_modes import CheckModes
 from autograder.runtime.protocol.wire import Decoder, Encoder, Instead
 from autograder.runtime.text import printable
@@ -81,7 +81,8 @@ class Link(Side):
             if not execution.allows_operators:  # or `abs(answer - expected)` could be made to say zero
                 handle = next(operand for operand in operands if isinstance(operand, Handle))
                 raise Failure(f"Expected numbers, but got an object of type {handle._type_name}.", got="object")
-        if operation == "call" or operation in ARITHMETIC:
+        is_backward = operation == "call" and operands[0]._label == BACKWARD  # a report names the forward call
+        if (operation == "call" and not is_backward) or operation in ARITHMETIC:
             execution.last_call = call
 
     def _reads_object(self, operation: str, subject: Any) -> bool:

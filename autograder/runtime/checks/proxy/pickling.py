@@ -33,6 +33,7 @@ class ObjectPickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.watched: list[Any] = []  # whose attributes are written back
         self._is_sent_apart, self._stand_ins, self._is_remote = is_sent_apart, stand_ins, is_remote
         self._parts: dict[int, tuple[int, Any]] = {}  # id -> index and value
+        self._file_names: dict[str, str] = {}  # by path
         self._registered = contextlib.ExitStack()
 
     def export(self, value: Any) -> tuple[Any, ...]:
@@ -45,11 +46,16 @@ class ObjectPickler(cloudpickle.Pickler):  # type: ignore[misc]
         return "pickled", type(value).__name__, [part for _, part in self._parts.values()], self._file.getvalue()
 
     def persistent_id(self, value: Any) -> int | None:
+        if type(value) is str and value in self._file_names:  # code knows its path, which is not for students
+            return self._index_of(self._file_names[value])
         codec = codec_of(value)
         is_numbers = type(value) is np.ndarray and value.dtype.kind in "biufc"
         if is_numbers or (codec.may_be_linked if codec else self._is_sent_apart(value)):
-            return self._parts.setdefault(id(value), (len(self._parts), value))[0]
+            return self._index_of(value)
         return None
+
+    def _index_of(self, part: Any) -> int:
+        return self._parts.setdefault(id(part), (len(self._parts), part))[0]
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, (type, types.FunctionType)):
@@ -61,8 +67,10 @@ class ObjectPickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
     def _include_if_check_file(self, module: Any) -> None:
-        is_check_file = _is_course_code(module) and "checks" in Path(module.__file__).parts
-        if self._is_remote and is_check_file and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+        if not _is_course_code(module) or "checks" not in (path := Path(module.__file__)).parts:
+            return
+        self._file_names.setdefault(module.__file__, path.name)
+        if self._is_remote and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)
             self._registered.callback(cloudpickle.unregister_pickle_by_value, module)
 

@@ -3,9 +3,11 @@
 A library's rows are imported when one of its values is first met, so none of the libraries is a dependency.
 """
 
+import contextlib
 import functools
 import importlib
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,13 @@ def _rows(library: str) -> list[Codec]:
         return standard.CODECS
     rows: list[Codec] = importlib.import_module(f"{__name__}.{_LIBRARY_ROWS[library]}").CODECS
     return rows
+
+
+def import_codecs(libraries: Iterable[str]) -> None:
+    """Now, for a process that will not be able to read this package later."""
+    for library in libraries:
+        with contextlib.suppress(ImportError):
+            _rows(library)
 
 
 def libraries_of(kind: type) -> set[str]:
