@@ -115,6 +115,7 @@ class CaseRunner:
             why = self._host.loaded.unbound.get(outcome.error.raised.undefined)
             if why:
                 outcome.hint = printable(why, 600)
+                outcome.status = Status.RAISED  # it was written, and an earlier question's error may be the cause
 
 
 def _forget_values(outcome: Outcome, execution: Execution) -> None:

@@ -1,15 +1,13 @@
 """Replaces a definition that has a syntax error by a function that raises that error when it is called."""
 
 import ast
-import re
 
 
-def failing(heading: str, line: int, error: Exception, filename: str) -> ast.stmt:
-    name = re.sub(r"^\d", "_", heading.split()[1])
+def failing(name: str, line: int, error: Exception, filename: str) -> ast.stmt:
     try:
         [statement] = ast.parse(f"def {name}(*_, **__): raise SyntaxError({explain(error, filename)!r})").body
-    except SyntaxError:  # the name is a keyword
-        return failing("def _", line, error, filename)
+    except SyntaxError:  # the name is a keyword, or starts with a digit
+        return failing("_", line, error, filename)
     return ast.increment_lineno(statement, (getattr(error, "lineno", None) or line) - 1)
 
 
@@ -21,7 +19,7 @@ def is_unreadable(function: ast.FunctionDef) -> bool:
 def spoil(statements: list[ast.stmt], index: int, error: Exception, filename: str) -> None:
     """The function there was cut short by a line that lost its indentation."""
     if statements and isinstance(function := statements[index], ast.FunctionDef):
-        statements[index] = failing(f"def {function.name}", function.lineno, error, filename)
+        statements[index] = failing(function.name, function.lineno, error, filename)
 
 
 def explain(error: Exception, filename: str) -> str:
