@@ -1,13 +1,22 @@
 """The write-up as one page that needs no network: pictures inlined, and maths as MathML."""
 
+import html
 import mimetypes
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.course.assignment import Assignment, read_text
+from autograder.runtime.model.config import Config
 from autograder.runtime.text import data_uri
 
 _IMAGE = re.compile(r"(!\[[^\]]*\]\(|<img[^>]*?src=\")(?!\w+:)([^)\s\"]+)")
+
+
+class Section(NamedTuple):
+    heading: str  # HTML, as is the body
+    body: str
+    anchor: str
+    question: str  # the name that check.py knows it by, if it is a question's
 
 
 def markdown(assignment: Assignment) -> str:
@@ -44,7 +53,27 @@ def page(assignment: Assignment) -> str:
 
     parser = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=maths, double_inline=True, allow_space=False)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # the author's own, inlined SVG included
-    return templates().get_template("writeup.html").render(title=assignment.config.title, body=parser.render(text))
+    body = parser.render(text).replace("<table>", '<div class="wide"><table>').replace("</table>", "</table></div>")
+    introduction, *parts = re.split(r"^<h2>(.*)</h2>$", body, flags=re.M)
+    sections = _sections(parts[::2], parts[1::2], assignment.config)
+    template = templates().get_template("writeup.html")
+    return template.render(title=assignment.config.title, introduction=introduction, sections=sections)
+
+
+def _sections(headings: list[str], bodies: list[str], config: Config) -> list[Section]:
+    texts = [html.unescape(re.sub(r"<[^>]*>", "", heading)).lower() for heading in headings]
+    questions = {}
+    for name, question in config.questions.items():
+        # As in the notebook, a question's section is the one with the shortest heading that holds its title.
+        if matching := [number for number, text in enumerate(texts) if (question.title or name).lower() in text]:
+            questions[min(matching, key=lambda number: len(texts[number]))] = name
+    sections: list[Section] = []
+    for number, (heading, body) in enumerate(zip(headings, bodies)):
+        anchor = re.sub(r"[^\w-]", "", texts[number].replace(" ", "-"))  # GitHub's, so that README.md's links work
+        if any(section.anchor == anchor for section in sections):
+            anchor += f"-{number}"
+        sections.append(Section(heading, body, anchor, questions.get(number, "")))
+    return sections
 
 
 def _spaced(mathml: str) -> str:
