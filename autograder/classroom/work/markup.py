@@ -16,9 +16,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from autograder.runtime.text import printable
 
 _TAGS = (
-    "a b blockquote br caption code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s span strong sub "
-    "summary sup table tbody td tfoot th thead tr u ul math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow "
-    "mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"
+    "a b blockquote br caption code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img li ol p pre s span strong "
+    "sub summary sup table tbody td tfoot th thead tr u ul math menclose mfrac mi mn mo mover mpadded mphantom mroot "
+    "mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"
 )
 _ATTRIBUTES = (
     "accent alt colspan columnalign display displaystyle fence form linethickness mathvariant rowspan start stretchy"

@@ -14,7 +14,15 @@ from autograder.runtime.model.source import Cell, Location
 from autograder.runtime.model.status import Status
 from autograder.runtime.text import printable
 
-_CLASSES = {Keyword: "k", Operator.Word: "k", String: "s", Number: "m", Comment: "c", Name.Function: "f", Name.Class: "f"}
+_CLASSES = {
+    Keyword: "k",
+    Operator.Word: "k",
+    String: "s",
+    Number: "m",
+    Comment: "c",
+    Name.Function: "f",
+    Name.Class: "f",
+}
 _MAX_HIGHLIGHTED = 100_000  # characters. More, or a very long line, is shown plain: the lexer would take too long
 _MAX_LINE = 1000
 _REACH = 10  # lines of an excerpt, on each side of the one that it is about
@@ -54,7 +62,7 @@ def quoted(location: Location, code: str) -> Excerpt:
 
 
 def place_of(entry: CheckResult, cells: Sequence[Cell]) -> tuple[Cell, int, bool] | None:
-    """The cell and line that a failure belongs at, and whether that very line is at fault or only begins the definition."""
+    """The cell and line that a failure belongs at, and whether that line is at fault or only begins the definition."""
     traced = [frame.location for frame in reversed(entry.frames)]
     for location in [entry.where.location, *traced] if entry.where else traced:
         cell = cell_at(location, cells)
@@ -90,7 +98,7 @@ def excerpt_for(entry: CheckResult, cells: Sequence[Cell]) -> Excerpt | None:
 
 
 def _definition(subject: str, cells: Sequence[Cell]) -> tuple[Cell, int, bool] | None:
-    """Where "sigmoid", "Tensor.exp" or "layers.affine" is last defined. The code may not parse, so this reads its text."""
+    """Where "sigmoid", "Tensor.exp" or "layers.affine" is last defined. By its text, as it may not parse."""
     *owners, name = subject.split(".")
     found: list[tuple[bool, Cell, int]] = []
     for cell in cells:
