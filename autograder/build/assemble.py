@@ -11,10 +11,13 @@ from msgspec.structs import replace
 
 from autograder.build import catalogue, libraries, rubric, try_checks
 from autograder.build.corrections import corrections
+from autograder.build.dependence import with_dependence
 from autograder.build.error_locator import Locator
+from autograder.build.leaderboard import with_reference_values
 from autograder.build.outputs.notebook import own_cells
 from autograder.build.refusals import lint
 from autograder.build.refusals.leaks import refuse_leaks
+from autograder.build.statelessness import with_statelessness
 from autograder.build.time_limit import time_limit
 from autograder.course.assignment import Assignment
 from autograder.course.solution import Solution
@@ -38,7 +41,9 @@ def build(assignment: Assignment, root: Path) -> None:
     with Sandbox(bundle, confined=False) as sandbox, _open_grader(bundle) as grader:
         checks = rubric.read_rubric(grader, locator)
         try_checks.try_loading(grader, solution)
+        checks = with_statelessness(checks, grader.suite, [file.tree for file in solution.files.values()], root)
         checks, recordings = try_checks.try_reference(grader, sandbox, locator, checks)
+        checks = with_dependence(checks, solution, bundle.config)
         hidden = [check for check in checks if not check.is_public]
         public = replace(
             bundle.public,
@@ -54,6 +59,8 @@ def build(assignment: Assignment, root: Path) -> None:
         try_checks.try_replay(grader, locator)
         try_checks.try_stub(grader, sandbox, locator)
         public = replace(public, mistakes=[catalogue.record(entry, grader, assignment) for entry in mistakes])
+        public = replace(public, checks=[with_reference_values(check, grader, sandbox) for check in public.checks])
+        private = replace(private, checks=[with_reference_values(check, grader, sandbox) for check in hidden])
     for name, part in ((PUBLIC_FILE, public), (PRIVATE_FILE, private)):
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_bytes(msgspec.msgpack.encode(part))

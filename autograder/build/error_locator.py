@@ -15,6 +15,7 @@ class Locator:
     def __init__(self, assignment: Assignment, root: Path) -> None:
         self.assignment, self._root = assignment, root
         self.originals = {str(root / name): path for name, path in assignment.check_files.items()}
+        self._provided = {str(root / name): path for name, path in assignment.published_files.items()}
 
     def error(
         self,
@@ -32,7 +33,9 @@ class Locator:
         frames = places_of(cause)
         # A check's own line says more than that of a helper, which many checks share.
         places += frames + [frame for frame in frames if not isinstance(at, Path) and frame[0] == str(at.path)]
-        known = [(self.originals[file], line) for file, line in places if file in self.originals]
+        # A file that cannot be imported may owe that to a module which students are given.
+        originals = self._provided | self.originals if isinstance(at, Path) else self.originals
+        known = [(originals[file], line) for file, line in places if file in originals]
         path, line = known[-1] if known else (self.assignment.public / "checks", None)
         return self.assignment.error(path, line, message.replace(f"{self._root}/", ""), kind)
 

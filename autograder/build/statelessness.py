@@ -13,6 +13,7 @@ import random
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path, PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -36,7 +37,8 @@ _LIBRARIES = {
 }
 _CHANGES_SETTINGS = re.compile(r"(set|reset|use_|register|enable|disable).+|patch|globals|vars|eval|exec|delattr|__.*")
 _WRITES_FILES = re.compile(
-    r"open|open_memmap|memmap|save.*|write.*|dump|tofile|to_(?!numpy|list|dict|frame|dense).*|mkdir|touch|unlink|rename"
+    r"open|(open_)?memmap|save(?!d_|_for_backward).*|write.*|dump|tofile|to_(?!numpy|list|dict|frame|dense).*"
+    r"|mkdir|touch|unlink|rename"
 )
 _REACHES_ANYTHING = {"__class__", "__dict__", "__globals__", "__defaults__", "__setattr__"}
 _CONSTANTS = (type(None), type(...), int, float, complex, str, bytes, range, re.Pattern, PurePath)
@@ -229,6 +231,8 @@ class _Proof:
         if kind in (tuple, frozenset):
             for item in value:
                 self.value(item)
+        elif kind is partial:
+            self.value((value.func, *value.args, *value.keywords.values()))
         elif _is_library_name(value):
             return
         elif kind is type:

@@ -1,19 +1,23 @@
 """Tries the checks on the reference and the stub, and records what the handout will replay."""
 
 import re
-import traceback
+from functools import partial
+from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
+import pytest
 from msgspec.structs import replace
 
 from autograder.build.error_locator import Locator
 from autograder.build.refusals import boundary
+from autograder.build.refusals.watcher import Watcher
 from autograder.build.time_limit import time_limit
-from autograder.course.assignment import parse_file, read_text
+from autograder.course.assignment import files_below, parse_file, read_text
 from autograder.course.solution import Solution
-from autograder.runtime.checks.execution import Transport
+from autograder.runtime.checks.execution import Execution, Transport
 from autograder.runtime.checks.outcome import Outcome
+from autograder.runtime.checks.pickling import places_of
 from autograder.runtime.checks.proxy.link import connect
 from autograder.runtime.checks.proxy.recording import NotRecorded, Recording, recorder, replayer
 from autograder.runtime.errors import UnsoundChecks
@@ -37,14 +41,19 @@ def try_loading(grader: Grader, solution: Solution) -> None:
         with time_limit(grader.bundle.config.limits.submission_seconds / 2):
             grader.reference.load()
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        places = [(frame.filename, frame.lineno) for frame in frames if frame.filename in solution.texts]
-        file, line = places[-1] if places else (next(iter(solution.texts)), 1)
+        assignment, root = solution.assignment, grader.bundle.root
+        originals = {file: assignment.private / file for file in solution.texts}
+        provided = {str(root / name): assignment.published_files[name] for name in grader.bundle.public.provided}
+        places = [(file, line) for file, line in places_of(error) if file in originals or file in provided]
+        file, line = places[-1] if places else (next(iter(originals)), 1)
+        if file in provided:
+            message = f"this file cannot be imported: {type(error).__name__}: {error}"
+            raise assignment.error(provided[file], line, message) from None
         message = f"the reference cannot be loaded: {type(error).__name__}: {error}"
         if isinstance(error, ModuleNotFoundError):
-            folder = f"assignments/{solution.assignment.name}/"
+            folder = f"assignments/{assignment.name}/"
             message = f"{error.name} cannot be imported. Install it or, if it is your own file, move it to {folder}."
-        raise solution.assignment.error(solution.assignment.private / file, line, message) from None
+        raise assignment.error(originals[file], line, message) from None
 
 
 def try_reference(
@@ -52,29 +61,25 @@ def try_reference(
 ) -> tuple[list[Check], dict[str, Recording]]:
     """Require full marks. Returns the checks, now knowing what they use, and the public cases' recordings."""
     bundle, recordings, tried = grader.bundle, {}, []
-    comparisons = {
-        copy: boundary.distinguished(parse_file(locator.assignment, path)) for copy, path in locator.originals.items()
-    }
+    watcher = Watcher({copy: parse_file(locator.assignment, path) for copy, path in locator.originals.items()})
+    files = _file_times(bundle.root)
     host = sandbox.host(Submission.of_source(bundle.private.reference, bundle))
     try:
         for check in checks:
             executions = []
             for case in check.cases:
-                recording: Recording = []
-                execution = blank_execution(bundle, check, case)
-                execution.allows_operators, execution.is_recording = True, check.is_public
-                reference = grader.reference.transport()
-                if check.is_public:
-                    reference = boundary.refusing_paths(recorder(reference, recording), bundle.root)
-                connect(execution, boundary.refusing_paths(transport_to(host), bundle.root), reference)
-                with time_limit(5 * bundle.config.limits.check_seconds), boundary.watching_identity(comparisons):
-                    outcome = grader.suite.run(case, execution)
+                record = partial(_record, grader, watcher, check, case)
+                outcome, execution, recording = grader.suite.isolated(check, record, transport_to(host))
                 host.end_check()
                 if not outcome.passed:
                     _refuse_reference(grader, locator, case, outcome, host.loaded.notes)
                 if recording:
                     recordings[case] = recording
                 executions.append(execution)
+            item = grader.suite.items[check.cases[0]]
+            _refuse_if_blind(locator, check, item, executions)
+            if check.may_keep_state:
+                _refuse_changed_files(locator, item, files, _file_times(bundle.root))
             uses = sorted(set().union(*(execution.names_used for execution in executions)))
             uses_operators = any(execution.used_operators for execution in executions)
             largest_reply = max(execution.largest_reply for execution in executions)
@@ -82,6 +87,41 @@ def try_reference(
     finally:
         host.close()
     return tried, recordings
+
+
+def _record(
+    grader: Grader, watcher: Watcher, check: Check, case: str, student: Transport
+) -> tuple[Outcome, Execution, Recording]:
+    bundle = grader.bundle
+    recording: Recording = []
+    execution = blank_execution(bundle, check, case)
+    execution.allows_operators, execution.is_recording = True, check.is_public
+    reference = grader.reference.transport()
+    if check.is_public:
+        reference = boundary.refusing_paths(recorder(reference, recording), bundle.root)
+    connect(execution, boundary.refusing_paths(student, bundle.root), reference)
+    with time_limit(5 * bundle.config.limits.check_seconds), watcher.watching(execution):
+        return grader.suite.run(case, execution), execution, recording
+
+
+def _refuse_if_blind(locator: Locator, check: Check, item: pytest.Function, executions: list[Execution]) -> None:
+    is_blind = check.worth and not any(execution.requests for execution in executions)
+    if is_blind and "check_submitted_files" not in read_text(item.path):
+        message = f"{item.originalname} never uses student code, so it cannot fail. Call `student`, or weigh it 0."
+        raise locator.error(item, message, None, UnsoundChecks)
+
+
+def _file_times(root: Path) -> dict[str, int]:
+    return {name: path.stat().st_mtime_ns for name, path in files_below(root).items()}
+
+
+def _refuse_changed_files(
+    locator: Locator, item: pytest.Function, before: dict[str, int], after: dict[str, int]
+) -> None:
+    """Every submission is graded from these files, and no fork keeps a change to them from the next."""
+    if changed := sorted({name for name, _ in before.items() ^ after.items()}):
+        message = f"{item.originalname} writes to {changed[0]}, where the next submission would find it. Use tmp_path."
+        raise locator.error(item, message)
 
 
 def _refuse_reference(grader: Grader, locator: Locator, case: str, outcome: Outcome, notes: list[str]) -> NoReturn:
@@ -94,7 +134,8 @@ def _refuse_reference(grader: Grader, locator: Locator, case: str, outcome: Outc
         detail = re.sub(r".*?(staff\.|cannot run:) ", "", outcome.message, count=1)
         raise locator.error(item, f"{item.name} cannot run: {detail}", outcome.error)
     if outcome.status is Status.SKIPPED:
-        message = f"{item.name} is skipped, so nobody could earn its points ({outcome.error}). Mend it or remove it."
+        why = str(outcome.error) or "it is marked as expected to fail"
+        message = f"{item.name} is skipped, so nobody could earn its points ({why}). Mend it or remove it."
         raise locator.error(item, message, outcome.error, UnsoundChecks)
     where = "".join(f" ({line.location})" for line in outcome.frames[-1:])
     notes = [note for note in notes if "raised" in note]
@@ -109,15 +150,21 @@ def try_replay(grader: Grader, locator: Locator) -> None:
     for check in grader.bundle.public.checks:
         for case in check.cases:
             if recording := grader.bundle.public.recordings.get(case):
-                execution = blank_execution(grader.bundle, check, case)
-                execution.is_recording = True
-                connect(execution, _nudged(grader.reference.transport()), replayer(recording, exact=True))
-                if isinstance(error := grader.suite.run(case, execution).error, NotRecorded):
+                replay = partial(_replay, grader, check, case)
+                error = grader.suite.isolated(check, replay, replayer(recording, exact=True))
+                if isinstance(error, NotRecorded):
                     message = (
                         "this public check passes student output, or something else that varies, to `reference`. "
                         "The handout can only replay recorded calls: draw inputs from `rng`, or make the check hidden."
                     )
                     raise locator.error(grader.suite.items[case], message, error)
+
+
+def _replay(grader: Grader, check: Check, case: str, recorded: Transport) -> BaseException | None:
+    execution = blank_execution(grader.bundle, check, case)
+    execution.is_recording = True
+    connect(execution, _nudged(grader.reference.transport()), recorded)
+    return grader.suite.run(case, execution).error
 
 
 def _nudged(transport: Transport) -> Transport:

@@ -319,8 +319,73 @@ SLIPS = {
         "w[0] == 1",
         "What cannot cross",
     ),
-    "reading the source": (check("import inspect\ninspect.getsource(student.mse)"), PUBLIC, "getsource", "TypeError"),
-    "reading __file__": (check("student.__file__"), PUBLIC, "__file__", "__file__"),
+    "reading the source": (check("import inspect\ninspect.getsource(student.mse)"), PUBLIC, "getsource", "source"),
+    "reading the source and carrying on": (
+        check(f"import inspect\n{CALL}\ntry: assert 'for' not in inspect.getsource(student.mse)\nexcept: pass"),
+        PUBLIC,
+        "getsource",
+        "assert_no_loops",
+    ),
+    "reading code with a default": (
+        check("assert not getattr(student.mse, '__code__', 0)"),
+        PUBLIC,
+        "__code__",
+        "source",
+    ),
+    "opening the module": (check(f"{CALL}\ntry: open('hw.py')\nexcept OSError: pass"), PUBLIC, "open(", "source"),
+    "an exception's attribute with a default": (
+        check("try: student.mse(None, None)\nexcept TypeError as error: assert getattr(error, 'code', 1) == 1"),
+        PUBLIC,
+        "'code'",
+        "type and message",
+    ),
+    "changing a result to watch the input": (
+        check("p = np.ones(2)\ng = student.mse_gradient(p, p)\ng[0] = 9\nassert p[0] == 1"),
+        PUBLIC,
+        "g[0] = 9",
+        "copies",
+    ),
+    "changing a result to tell it from the input": (
+        check("p = np.ones(2)\ng = student.mse_gradient(p, p)\ng += 9\nassert not np.array_equal(g, p)"),
+        PUBLIC,
+        "g += 9",
+        "copies",
+    ),
+    "changing an input to watch the result": (
+        check("p = np.ones(2)\ng = student.mse_gradient(p, p)\np.fill(9)\nassert g[0] == 0"),
+        PUBLIC,
+        "p.fill",
+        "copies",
+    ),
+    "never using student code": (check("assert 1 + 1 == 2"), PUBLIC, "@weight(1)", "never uses student code"),
+    "writing beside the checks": (
+        check(f"{CALL}\nopen(__file__ + '.log', 'a').write('ran')"),
+        PUBLIC,
+        "@weight(1)",
+        "tmp_path",
+    ),
+    "a provided module that fails": (
+        both(
+            save("assignments/hw/given.py", "A = 1\nB = A / 0\n"),
+            edit(REFERENCE, "import numpy", "import given, numpy"),
+        ),
+        "assignments/hw/given.py",
+        "A / 0",
+        "ZeroDivisionError",
+    ),
+    "a provided module that fails in a check": (
+        both(save("assignments/hw/given.py", "A = 1\nB = A / 0\n"), checks("import given")),
+        "assignments/hw/given.py",
+        "A / 0",
+        "ZeroDivisionError",
+    ),
+    "a weight and a bonus": (
+        checks(f"@bonus(2)\n@weight(1)\ndef test_a(student): {CALL}"),
+        PUBLIC,
+        "@bonus",
+        "its own",
+    ),
+    "reading __file__": (check("student.__file__"), PUBLIC, "__file__", "source"),
     "writing into an attribute": (
         both(append(REFERENCE, "class Box:\n    W = np.zeros(1)"), check("student.Box().W[0] = 1")),
         PUBLIC,
@@ -425,6 +490,11 @@ INNOCENT = {
         WITH_CLASS, check("a, b = student.Box(), student.Box()\nassert a is not b and a.same(np.ones(1)) is not None")
     ),
     "the check's own arrays": check(f"a, b = [], []\nif a is not b:\n    assert {CALL}[0]"),
+    "changing a result in order to use it": check(f"g = {CALL}\ng /= 2\ng[0] = 0\nassert g.sum() == 0.5"),
+    "finite differences in place": check(
+        "p, y = np.ones(2), np.zeros(2)\nbefore = student.mse(p, y)\np[0] += 1\nafter = student.mse(p, y)\n"
+        "p[0] -= 1\nassert after > before"
+    ),
     "reading a docstring": check(f"assert 'mean' in student.mse.__doc__ and {CALL}[0]"),
     "Python's generator": both(
         append(REFERENCE, "def draw(r):\n    return r.random()"),

@@ -1,37 +1,32 @@
 """Finds checks that would test nothing, or fail everybody, because student code runs in another process."""
 
 import ast
-import contextlib
 import os
 import re
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from types import FrameType
-from typing import Any
 
-import numpy as np
-
+from autograder.build.refusals.watcher import COPIES, NO_SOURCE
 from autograder.runtime.checks.execution import Transport
 from autograder.runtime.checks.failure import Unsupported
 from autograder.runtime.loading.imports import DECORATIVE
 from autograder.runtime.protocol.channel import Answer, Frame
 
-_COPIES = "arrays and containers reach student code, and come back, as copies. Use assert_unchanged, or compare values"
 _UNSEEN = {
     r"(simplefilter|filterwarnings|catch_warnings)\(.*('error|record=True)|(errstate|seterr)\(.*'raise'"
     r"|\b(warns|deprecated_call|assertWarns\w*|assert_warns|assert_no_warnings|assert(No)?Logs)\(": (
         "warnings and logs stay in the process that runs student code. Check the result, as with np.isfinite"
     ),
     r"redirect_stderr\(|readouterr\(\)\.err$": "student code's standard error is not kept. Check what it prints",
-    r"(shares|may_share)_memory\(|\.flags\.owndata$": _COPIES,
+    r"(shares|may_share)_memory\(|\.flags\.owndata$": COPIES,
 }
 
 
 def unsupported(tree: ast.Module, module: str, libraries: list[str]) -> Iterator[tuple[int, str]]:
     """The lines of a check file that cannot have their effect on student code, and why."""
-    origins = {}
+    origins, own_file = {}, re.compile(rf"(.*/)?{re.escape(module)}\.(py|ipynb)")
     for node in ast.walk(tree):
         for alias in node.names if isinstance(node, (ast.Import, ast.ImportFrom)) else ():
             full = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
@@ -53,6 +48,14 @@ def unsupported(tree: ast.Module, module: str, libraries: list[str]) -> Iterator
                 patched = ".".join([origin(target), *(() if isinstance(target, ast.Constant) else names)])
             case ast.Assign([ast.Attribute() as target]):
                 patched = origin(target) if re.match(r"sys\.std|builtins|numpy|random", origin(target)) else ""
+            case ast.Call(ast.Name("vars" | "dir"), [target]) | ast.Attribute(target, "__dict__"):
+                if origin(target) == module:
+                    yield node.lineno, NO_SOURCE
+            case ast.Compare(_, [ast.NotIn()], [target]) if origin(target) == "sys.modules":
+                yield node.lineno, "student code imports in another process, and only what `libraries` allows"
+            case ast.Call(function, arguments) if re.search(r"\b(open|Path|join|exists)$", ast.unparse(function)):
+                if any(isinstance(text, ast.Constant) and own_file.fullmatch(str(text.value)) for text in arguments):
+                    yield node.lineno, NO_SOURCE
         library = patched.partition(".")[0]
         if library in {*sys.stdlib_module_names, *libraries} - DECORATIVE and patched != "sys.stdout":
             advice = f'Patch a name in the module instead, as in mock.patch("{module}.input")'
@@ -60,38 +63,6 @@ def unsupported(tree: ast.Module, module: str, libraries: list[str]) -> Iterator
         if isinstance(node, (ast.Call, ast.Attribute)):
             text = ast.unparse(node)
             yield from ((node.lineno, why) for pattern, why in _UNSEEN.items() if re.search(pattern, text))
-
-
-def distinguished(tree: ast.Module) -> dict[int, list[str]]:
-    """By line, what assertions compare with `is not`, where it can be evaluated again without a call."""
-    found: dict[int, list[str]] = {}
-    assertions = [node for node in ast.walk(tree) if isinstance(node, (ast.Assert, ast.Expr))]
-    for node in (node for assertion in assertions for node in ast.walk(assertion)):
-        match node:
-            case ast.Compare(a, [ast.IsNot()], [b]) | ast.Call(ast.Attribute(attr="assertIsNot"), [a, b, *_]):
-                if not isinstance(b, ast.Constant):
-                    found[node.lineno] = [text for text in map(ast.unparse, (a, b)) if "(" not in text]
-    return found
-
-
-@contextlib.contextmanager
-def watching_identity(comparisons: dict[str, dict[int, list[str]]]) -> Iterator[None]:
-    """`is not` means something between student objects, but always holds between copies. Only a run tells which."""
-
-    def trace(frame: FrameType, event: str, _: object) -> Any:
-        lines = comparisons.get(frame.f_code.co_filename)
-        for operand in lines.get(frame.f_lineno, ()) if lines and event == "line" else ():
-            with contextlib.suppress(Exception):
-                if isinstance(eval(operand, frame.f_globals, frame.f_locals), (np.ndarray, list, dict, set)):
-                    raise Unsupported(_COPIES)
-        return trace if lines else None
-
-    outer = sys.gettrace()
-    sys.settrace(trace if any(comparisons.values()) else outer)
-    try:
-        yield
-    finally:
-        sys.settrace(outer)
 
 
 def refusing_paths(transport: Transport, root: Path) -> Transport:

@@ -47,6 +47,10 @@ class StudentError(BaseException):
     def __str__(self) -> str:
         return self.raised.message
 
+    def __getattr__(self, name: str) -> Any:
+        """`build` watches for this, since a check that asks with a default would test nothing."""
+        raise AttributeError(f"{name} did not cross from the other process with the {type(self).__name__}")
+
 
 LAST_RESULT = object()  # as `got`: whatever student code returned last
 

@@ -10,6 +10,7 @@ import pytest
 
 from autograder.runtime.checks.plugin import ChecksPlugin
 from autograder.runtime.errors import GraderFault
+from autograder.runtime.model.bundle import HANDOUT_HOME
 
 _UNUSED_PLUGINS = (
     "cacheprovider doctest faulthandler freeze_support junitxml legacypath logging pastebin "
@@ -50,7 +51,7 @@ def open_session(root: Path, plugin: ChecksPlugin) -> Iterator[pytest.Session]:
     """A session that has collected nothing yet, and that no setting of this machine's affects."""
     # pytest starts by importing every conftest.py from its argument up to --confcutdir. This folder has none, and as
     # the cut it also rules out those in `root` and above.
-    start = root / ".autograder"
+    start = root / (HANDOUT_HOME if (root / HANDOUT_HOME).is_dir() else "hidden")
     start.mkdir(exist_ok=True)
     arguments = [str(start), f"--confcutdir={start}", f"--rootdir={root}", "--import-mode=importlib"]
     arguments += ["-c", str(Path(__file__).with_name("pytest.ini")), "-s", "-qq", "--color=no", "--no-summary"]

@@ -27,7 +27,8 @@ def _broken(source: str) -> str:
         if isinstance(node, ast.FunctionDef):
             after_docstring = 1 if ast.get_docstring(node) else 0
             # Not an `Exception`, which honest code may catch in order to fall back on something else.
-            node.body[after_docstring:after_docstring] = ast.parse("raise SystemExit").body
+            # The condition keeps Python from dropping the rest of the body as unreachable.
+            node.body[after_docstring:after_docstring] = ast.parse("if SystemExit: raise SystemExit").body
         if isinstance(node, (ast.Module, ast.ClassDef)):
             node.body = [_without_value(statement) for statement in node.body]
     return ast.unparse(tree)

@@ -1,7 +1,7 @@
 """A built assignment: everything that grading needs, with the rubric fixed.
 
 checks/  data/  and the files given to students      as in the handout
-checks/public.bin                                    `Public`
+checks/public.bin                                    `Public`; in a handout, .autograder/public.bin
 hidden/checks/  hidden/data/  hidden/private.bin     `Private`; absent from a handout
 """
 
@@ -18,6 +18,8 @@ from autograder.runtime.model.layout import Layout
 from autograder.runtime.model.source import Swap
 
 PUBLIC_FILE, PRIVATE_FILE = "checks/public.bin", "hidden/private.bin"
+HANDOUT_HOME = ".autograder"  # hides, in a handout, this package and all else that is not for the student to read
+HANDOUT_PUBLIC_FILE = f"{HANDOUT_HOME}/public.bin"
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # in the order that students get to see them
 
 
@@ -99,7 +101,8 @@ class Bundle:
     def open(cls, root: Path) -> "Bundle":
         hidden = root / PRIVATE_FILE
         private = msgspec.msgpack.decode(hidden.read_bytes(), type=Private) if hidden.exists() else None
-        return cls(root, msgspec.msgpack.decode((root / PUBLIC_FILE).read_bytes(), type=Public), private)
+        public = root / (HANDOUT_PUBLIC_FILE if (root / HANDOUT_PUBLIC_FILE).exists() else PUBLIC_FILE)
+        return cls(root, msgspec.msgpack.decode(public.read_bytes(), type=Public), private)
 
     @property
     def is_handout(self) -> bool:
