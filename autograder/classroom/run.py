@@ -3,6 +3,7 @@
 All that can refuse does so before the first submission is graded.
 """
 
+import contextlib
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.build.cache import built
+from autograder.build.rehearse import rehearse_once
 from autograder.classroom import gradebooks
 from autograder.classroom.exports.hand_in import HandIn
 from autograder.classroom.grade import Cached, Graded, Jobs
@@ -30,6 +32,7 @@ from autograder.classroom.store.graded import Store
 from autograder.classroom.store.marks import Marks
 from autograder.classroom.store.model import Outline, Work
 from autograder.classroom.students import students_of, submission_key
+from autograder.classroom.ungraded import with_earlier_grades
 from autograder.course.assignment import Assignment
 from autograder.executors.local import JobFailed, Pool
 from autograder.runtime import storage
@@ -55,7 +58,7 @@ class Grading:
     """What is left to know of the grading, once the results are in the store."""
 
     cache_names: set[str] = field(default_factory=set)  # in use
-    concerns: dict[str, list[str]] = field(default_factory=dict)  # by the hand-in's key
+    failures: dict[str, str] = field(default_factory=dict)  # the key of each that was not graded -> why
     undiagnosed: list[tuple[HandIn, str]] = field(default_factory=list)  # with the name in the cache
     to_compare: list[ComparedWork] = field(default_factory=list)
 
@@ -67,13 +70,16 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
     others = other_works(assignment, bundle, the_class.earlier, profiler) if profiler else []
     secrets = [*assignment.secrets, options.sources.export, *options.sources.earlier, options.out]
     new_sandbox = partial(Sandbox, bundle, confined=options.confined, secrets=secrets)
-    with new_sandbox(launcher=launcher):
-        pass  # a machine that cannot confine refuses here
 
     stems = [file_stem(hand_in, person) for hand_in in the_class.hand_ins for person in hand_in.people]
     summaries = summary_files(the_class.import_files, is_compared=bool(profiler))
     names = [*summaries, *(name for stem in stems for name in student_files(stem))]
-    with output.claimed(assignment.name, names, _say), Store(options.out) as store, Grader(bundle) as grader:
+    with contextlib.ExitStack() as stack:
+        with new_sandbox(launcher=launcher) as sandbox:  # a machine that cannot confine refuses here
+            grader = stack.enter_context(Grader(bundle))
+            rehearse_once(grader, sandbox)
+        stack.enter_context(output.claimed(assignment.name, names, _say))
+        store = stack.enter_context(Store(options.out))
         kind = f"{the_class.platform} export" if the_class.platform else "plain folder"
         source = options.sources.export
         _say(f"Read {source} as a {kind}. Students: {len(stems)}. Overrides: {len(the_class.overrides)}.")
@@ -107,16 +113,14 @@ def _grade(hand_ins: list[HandIn], jobs: Jobs, pool: Pool, store: Store) -> Grad
     for hand_in in hand_ins:
         if hand_in.ungraded:
             counts["failed"] += 1
-            store.remove_submission(submission_key(hand_in))
-            grading.concerns[hand_in.key] = [f"Not graded, which is not a zero. {hand_in.ungraded}"]
+            grading.failures[submission_key(hand_in)] = hand_in.ungraded
         elif hand_in.is_absent:
             store.put_submission(submission_key(hand_in), nothing, Work(), {})
     gradable = [hand_in for hand_in in hand_ins if not (hand_in.ungraded or hand_in.is_absent)]
     for hand_in, done in pool.run(jobs.grade, gradable, "Grading"):
         if isinstance(done, JobFailed):
             counts["failed"] += 1
-            store.remove_submission(submission_key(hand_in))
-            grading.concerns[hand_in.key] = [f"Not graded, which is not a zero. The next run retries. {done}"]
+            grading.failures[submission_key(hand_in)] = f"The next run retries. {done}"
         else:
             counts["new" if done.is_new else "unchanged"] += 1
             _keep(hand_in, done, grading, jobs.cache, store)
@@ -139,8 +143,9 @@ def _keep(hand_in: HandIn, done: Graded, grading: Grading, cache: Path, store: S
 def _store_class(the_class: Class, grading: Grading, bundle: Bundle, store: Store) -> None:
     students = []
     for hand_in in the_class.hand_ins:
-        result, concerns = store.result(submission_key(hand_in)), grading.concerns.get(hand_in.key, [])
-        students += students_of(hand_in, result, bundle.config.rules, the_class.overrides, concerns)
+        result = store.result(submission_key(hand_in))
+        students += students_of(hand_in, result, bundle.config.rules, the_class.overrides)
+    students = with_earlier_grades(students, grading.failures, store)
     students.sort(key=lambda student: (student.name.casefold(), student.name, student.id, student.email, student.stem))
     outline = Outline.of(bundle, the_class.platform)
     outline = replace(outline, has_roster=bool(the_class.roster), import_files=the_class.import_files)

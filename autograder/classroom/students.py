@@ -15,9 +15,9 @@ from autograder.runtime.text import printable
 
 
 def students_of(
-    hand_in: HandIn, result: Result | None, rules: Rules, overrides: dict[Person, Override], concerns: list[str]
+    hand_in: HandIn, result: Result | None, rules: Rules, overrides: dict[Person, Override]
 ) -> list[Student]:
-    """`result` is None if it was not graded. `concerns` are the run's own."""
+    """`result` is None if it was not graded."""
     own = [overrides.get(person, Override()) for person in hand_in.people]
     due = hand_in.due or rules.due
     # One member's extension covers the whole team.
@@ -39,7 +39,7 @@ def students_of(
             late=late,
             override_points=override.points,
             override_comment=override.comment,
-            concerns=[printable(concern, 600) for concern in (*hand_in.concerns, *concerns)],
+            concerns=[printable(concern, 600) for concern in hand_in.concerns],
             platform_score=platform_score,
             comparable_score=comparable,
             accounts={kind: printable(id) for kind, id in hand_in.identity(person).accounts.items()},
