@@ -67,15 +67,29 @@ def _assignments(course: Path | None, names: tuple[str, ...]) -> list[Assignment
 
 @main.command()
 @click.argument("name")
+@click.option(
+    "--from",
+    "notebook",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="NOTEBOOK",
+    help="An Otter or nbgrader master notebook, which stays the assignment's source.",
+)
 @click.pass_obj
-def new(course: Path | None, name: str) -> None:
-    """Start an assignment from a small one that works."""
+def new(course: Path | None, name: str, notebook: Path | None) -> None:
+    """Start an assignment from a small one that works, or from a master notebook."""
+    from autograder.authoring import from_notebook
     from autograder.authoring.new import create
     from autograder.course.assignment import find_course
 
     course = (course or find_course(Path.cwd()) or Path.cwd()).resolve()
-    written = "".join(f"  {path.relative_to(course).as_posix()}\n" for path in create(course, name))
-    click.echo(f"Wrote, in {course}:\n{written}Edit them, then run: autograder audit {name}")
+    paths, notes = from_notebook.create(course, name, notebook) if notebook else (create(course, name), [])
+    lines = [f"Wrote, in {course}:", *(f"  {path.relative_to(course).as_posix()}" for path in paths)]
+    lines += [f"Note: {note}" for note in notes]
+    if notebook:
+        lines.append(f"From now on, edit that copy of the notebook. Next, run: autograder build {name}")
+    else:
+        lines.append(f"Edit them, then run: autograder audit {name}")
+    click.echo(printable("\n".join(lines)))
 
 
 @main.command("list")

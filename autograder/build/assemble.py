@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from autograder.build import catalogue, libraries, rubric, try_checks
+from autograder.build import catalogue, from_notebook, libraries, rubric, try_checks
 from autograder.build.corrections import corrections
 from autograder.build.dependence import with_dependence
 from autograder.build.error_locator import Locator
@@ -57,6 +57,9 @@ def build(assignment: Assignment, root: Path) -> None:
         private = replace(bundle.private, checks=hidden)
         grader.bundle = Bundle(root, public, private)
         try_checks.try_replay(grader, locator)
+        if assignment.notebook:
+            grader.bundle = from_notebook.without_free_points(grader, sandbox)
+            public, private, hidden = grader.bundle.public, grader.bundle.private, grader.bundle.private.checks
         try_checks.try_stub(grader, sandbox, locator)
         public = replace(public, mistakes=[catalogue.record(entry, grader, assignment) for entry in mistakes])
         public = replace(public, checks=[with_reference_values(check, grader, sandbox) for check in public.checks])
@@ -139,6 +142,8 @@ def draft(solution: Solution, root: Path) -> Bundle:
         given=solution.given(),
     )
     requirements = libraries.requirements(assignment, {*allowed, *libraries.imported(assignment, check_files.values())})
+    if assignment.notebook:
+        return from_notebook.completed(Bundle(root, public, Private(solution.texts, requirements, {})), solution)
     return Bundle(root, public, Private(solution.texts, requirements, corrections(solution, config)))
 
 
@@ -154,7 +159,7 @@ def _is_for_reading(name: str) -> bool:
 def _completed_config(solution: Solution, check_files: list[Path]) -> Config:
     assignment, config = solution.assignment, solution.assignment.config
     seen = set()
-    for name in (name for question in config.questions.values() for name in question.defines):
+    for name in assignment.declared_definitions:
         if name not in solution.definitions:
             known = [own for own in solution.definitions if own.endswith(f".{name}")]
             advice = f'Write "{known[0]}".' if known else "Check its spelling."

@@ -1,6 +1,7 @@
 """Reads the known mistakes, and records how each fails the public checks."""
 
 import ast
+import functools
 import re
 import sys
 from collections.abc import Iterator
@@ -102,14 +103,21 @@ def _question_of(definition: str, config: Config) -> str | None:
 def record(entry: CatalogueItem, grader: Grader, assignment: Assignment) -> Mistake:
     """Mistakes are the course's own code, so they run in this process, which is many times faster than a worker."""
     path, bundle = entry.path, grader.bundle
-    try:
-        host = LiveHost(grader.reference.load(entry.swap))
-    except Exception as error:
-        message = f"{entry.id} cannot be swapped into the reference: {type(error).__name__}: {error}"
-        raise assignment.error(path, entry.line, message) from None
+
+    @functools.cache
+    def host_at(stop: int | None) -> LiveHost:
+        try:
+            return LiveHost(grader.reference.load(entry.swap, stop))
+        except Exception as error:
+            message = f"{entry.id} cannot be swapped into the reference: {type(error).__name__}: {error}"
+            raise assignment.error(path, entry.line, message) from None
+
+    if not bundle.public.outline:
+        host_at(None)  # even if no public check will use it
     failures, question = {}, entry.question
     for check in bundle.public.checks:
         for case in check.cases if entry.question in (None, check.question) else ():
+            host = host_at(bundle.stop_of(check))
             with time_limit(bundle.config.limits.check_seconds):
                 outcome, _ = grader.run_case("", check, case, transport_to(host))
             host.end_check()

@@ -33,6 +33,7 @@ from autograder.runtime.submission.read import Submission
 from autograder.runtime.text import points
 
 _SEED_NOTE = "a global seed does not reach student code, which runs in another process: pass a generator."
+_OUTPUT_NOTE = "a test must show what is saved below its cell. Run the whole notebook, and save it."
 _PROCESS_NOTE = 'if it passes in a single process, see "What cannot cross" in docs/migrating.md.'
 
 
@@ -42,7 +43,7 @@ def try_loading(grader: Grader, solution: Solution) -> None:
             grader.reference.load()
     except (Exception, SystemExit) as error:
         assignment, root = solution.assignment, grader.bundle.root
-        originals = {file: assignment.private / file for file in solution.texts}
+        originals = {file: assignment.reference_file(file) for file in solution.texts}
         provided = {str(root / name): assignment.published_files[name] for name in grader.bundle.public.provided}
         places = [(file, line) for file, line in places_of(error) if file in originals or file in provided]
         file, line = places[-1] if places else (next(iter(originals)), 1)
@@ -106,7 +107,8 @@ def _record(
 
 def _refuse_if_blind(locator: Locator, check: Check, item: pytest.Function, executions: list[Execution]) -> None:
     is_blind = check.worth and not any(execution.requests for execution in executions)
-    if is_blind and "check_submitted_files" not in read_text(item.path):
+    # A notebook's points come over as they are.
+    if is_blind and not re.search("check_submitted_files|run_cells", read_text(item.path)):
         message = f"{item.originalname} never uses student code, so it cannot fail. Call `student`, or weigh it 0."
         raise locator.error(item, message, None, UnsoundChecks)
 
@@ -139,7 +141,10 @@ def _refuse_reference(grader: Grader, locator: Locator, case: str, outcome: Outc
         raise locator.error(item, message, outcome.error, UnsoundChecks)
     where = "".join(f" ({line.location})" for line in outcome.frames[-1:])
     notes = [note for note in notes if "raised" in note]
-    notes.append(_SEED_NOTE if "random.seed(" in read_text(item.path) else _PROCESS_NOTE)
+    if "expected_output='" in (source := read_text(item.path)) and " should show " in outcome.message:
+        notes.append(_OUTPUT_NOTE)
+    else:
+        notes.append(_SEED_NOTE if "random.seed(" in source and "run_cells" not in source else _PROCESS_NOTE)
     remarks = "".join(f"\n  Note: {note}" for note in notes)
     message = f"the reference misses full marks on {item.name}. Fix one of them.\n  {outcome.message}{where}{remarks}"
     raise locator.error(item, message, outcome.error, UnsoundChecks)
@@ -185,7 +190,8 @@ def try_stub(grader: Grader, sandbox: Sandbox, locator: Locator) -> None:
     result = grader.grade(Submission.of_source(bundle.public.stub, bundle), sandbox)
     for question in result.questions:
         earned, possible = result.question_score(question)
-        if earned == possible > 0:
+        # A notebook may well ask only that its given cells run.
+        if earned == possible > 0 and (bundle.config.questions[question].defines or not bundle.public.outline):
             first = next(check for check in bundle.checks if check.question == question)
             message = (
                 f"the stub already earns all {points(possible)} points of {question}. "

@@ -8,12 +8,17 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from autograder.course import config_file
+from autograder.course.master_notebook.model import Refused
 from autograder.runtime.errors import BrokenAssignment, UsageError
 from autograder.runtime.model.config import Config
 from autograder.runtime.model.layout import Layout, import_name
 from autograder.runtime.text import decode
+
+if TYPE_CHECKING:
+    from autograder.course.master_notebook.source import NotebookSource
 
 _CLUTTER = re.compile(r"^\.|^__pycache__$|\.py[co]$|~$|^Thumbs\.db$")
 # What a handout or a solutions folder already holds, and what the grader imports.
@@ -80,6 +85,19 @@ class Assignment:
         return self.public / "assignment.toml"
 
     @cached_property
+    def notebook(self) -> "NotebookSource | None":
+        """The master notebook, if one stands in the reference's place. The reference and checks are made from it."""
+        path = self.private / f"{self._settings.module}.ipynb"
+        if not path.is_file() or path.with_suffix(".py").exists() or path.with_suffix("").is_dir():
+            return None
+        from autograder.course.master_notebook.source import NotebookSource
+
+        try:
+            return NotebookSource(path)
+        except Refused as refused:
+            raise self.cell_error(path, refused) from None
+
+    @cached_property
     def layout(self) -> Layout:
         """The files that students work in. Each has its reference under `private`, and its stub under `public`."""
         files: dict[str, str] = {}
@@ -99,11 +117,14 @@ class Assignment:
             for name, path in files_below(self.public).items()
             if path != self.config_file and name not in self.layout.files.values()
         }
-        return files_below(self.course / "handout") | own
+        return files_below(self.course / "handout") | own | (self.notebook.public_files if self.notebook else {})
 
     @cached_property
     def private_files(self) -> dict[str, Path]:
-        return files_below(self.private)
+        return files_below(self.private) | (self.notebook.private_files if self.notebook else {})
+
+    def reference_file(self, name: str) -> Path:
+        return self.private_files.get(name, self.private / name)
 
     @cached_property
     def check_files(self) -> dict[str, Path]:
@@ -113,6 +134,15 @@ class Assignment:
 
     @cached_property
     def config(self) -> Config:
+        return self.notebook.completed(self._settings) if self.notebook else self._settings
+
+    @property
+    def declared_definitions(self) -> list[str]:
+        """What assignment.toml lists under `defines`. A master notebook's own may repeat a name, and are not here."""
+        return [name for question in self._settings.questions.values() for name in question.defines]
+
+    @cached_property
+    def _settings(self) -> Config:
         if not self.config_file.is_file():
             raise self.error(self.config_file, None, 'this file is missing. It needs title = "..." and module = "...".')
         try:
@@ -128,7 +158,14 @@ class Assignment:
     def error(
         self, path: Path, line: int | None, message: str, kind: type[BrokenAssignment] = BrokenAssignment
     ) -> BrokenAssignment:
+        if path != self.config_file and self.notebook and (refused := self.notebook.refusal_at(path, line, message)):
+            return self.cell_error(self.notebook.path, refused, kind)
         return kind(f"{path.relative_to(self.course).as_posix()}{f':{line}' if line else ''}: {message}")
+
+    def cell_error(
+        self, path: Path, refused: Refused, kind: type[BrokenAssignment] = BrokenAssignment
+    ) -> BrokenAssignment:
+        return kind(f"{refused.place(path.relative_to(self.course).as_posix())}: {refused.message}")
 
     def config_error(self, word: str, message: str) -> BrokenAssignment:
         """An error at the line of assignment.toml that sets or names `word`."""
@@ -140,7 +177,7 @@ def parse_file(assignment: Assignment, path: Path) -> ast.Module:
     try:
         tree = ast.parse(text, path.name)
         # The reference is loaded as tolerantly as a submission, so nothing else would tell.
-        if any(path == assignment.private / file for file in assignment.layout.files.values()):
+        if any(path == assignment.reference_file(file) for file in assignment.layout.files.values()):
             compile(tree, path.name, "exec")
         return tree
     except (SyntaxError, ValueError) as error:

@@ -43,7 +43,7 @@ class Solution:
             for module, file in self.files.items()
             for name, node in file.definitions.items()
         }
-        if not any(file.regions for file in self.files.values()):
+        if not assignment.notebook and not any(file.regions for file in self.files.values()):
             message = (
                 "nothing is marked as the solution. Put # BEGIN SOLUTION and # END SOLUTION around what students write."
             )
@@ -89,13 +89,14 @@ class SolutionFile:
     """`name` is its path in the handout. A package may do without an `__init__.py`, which is then empty."""
 
     def __init__(self, assignment: Assignment, name: str) -> None:
-        self.assignment, self.name, self.path = assignment, name, assignment.private / name
+        self.assignment, self.name, self.path = assignment, name, assignment.reference_file(name)
         if not self.path.is_file() and self.path.name != "__init__.py":
             raise assignment.error(self.path, None, "the reference solution is missing. Its name comes from `module`.")
         self.text = read_text(self.path) if self.path.is_file() else ""
         self.lines = self.text.split("\n")
         self.tree = parse_file(assignment, self.path) if self.text else ast.Module([], [])
-        self.regions = self._find_regions()
+        self._conversion = assignment.notebook and assignment.notebook.conversion
+        self.regions = _regions_of(self._conversion.solution_lines) if self._conversion else self._find_regions()
         self.definitions: dict[str, ast.stmt] = {}  # also "Class.method"
         for statement in self.tree.body:
             if not isinstance(statement, (ast.Import, ast.ImportFrom, ast.If)):
@@ -110,6 +111,8 @@ class SolutionFile:
         return any(region.begin < (node.end_lineno or 0) and node.lineno < region.end for region in self.regions)
 
     def stub(self) -> str:
+        if self._conversion:
+            return self._conversion.stub
         if not _parses(stub := self._without(self.regions)):
             culprit = next((region for region in self.regions if not _parses(self._without([region]))), self.regions[0])
             message = "the stub is not valid Python without this solution. Markers must enclose whole statements."
@@ -159,6 +162,13 @@ class SolutionFile:
                 self.path, opened[0], "this BEGIN SOLUTION is never closed. Add # END SOLUTION."
             )
         return regions
+
+
+def _regions_of(lines: list[int]) -> list[Region]:
+    """Each run of consecutive lines."""
+    firsts = [line for line in lines if line - 1 not in lines]
+    lasts = [line for line in lines if line + 1 not in lines]
+    return [Region(first - 1, last + 1, "") for first, last in zip(firsts, lasts)]
 
 
 def _parses(source: str) -> bool:

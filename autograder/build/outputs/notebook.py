@@ -30,6 +30,10 @@ if "google.colab" in sys.modules and not os.path.exists("check.py"):
 from autograder.runtime.student.notebook import check"""
 
 
+def setup_cell(name: str) -> str:
+    return _SETUP.format(name=name)
+
+
 def own_cells(name: str, config: Config, stub: str) -> list[str]:
     """The source of every code cell."""
     return [cell.source for cell in _cells(name, config, stub, "", ()) if cell.kind == "code"]
@@ -51,7 +55,7 @@ def notebook(name: str, config: Config, stub: str, writeup: str, unchecked: Coll
 def _cells(name: str, config: Config, stub: str, writeup: str, unchecked: Collection[str]) -> list[NotebookCell]:
     sections, blocks = _sections(writeup), _blocks(stub)
     cells = [NotebookCell("markdown", section) for section in sections[:1]]
-    cells.append(NotebookCell("code", _SETUP.format(name=name)))
+    cells.append(NotebookCell("code", setup_cell(name)))
     del sections[:1]
     for question_id, question in config.questions.items():
         headings = [section.partition("\n")[0].lower() for section in sections]

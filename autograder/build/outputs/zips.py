@@ -21,7 +21,7 @@ def outputs(assignment: Assignment, folder: Path) -> dict[Path, bytes]:
     """Everything that `build` writes for an assignment: its zips in `folder`, and its stub if that is out of date."""
     bundle = built(assignment)
     files = {folder / "handout.zip": _handout(assignment, bundle), folder / "gradescope.zip": _gradescope(bundle)}
-    stubs = {assignment.public / name: stub for name, stub in bundle.public.stub.items()}
+    stubs = {assignment.public / name: stub for name, stub in bundle.public.stub.items() if not assignment.notebook}
     if stale := {path: stub for path, stub in stubs.items() if not path.is_file() or read_text(path) != stub}:
         from autograder.build.refusals.leaks import refuse_solved_stub
         from autograder.course.solution import Solution
@@ -36,17 +36,35 @@ def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
     files |= _runtime() | _templates("handout")
     files["requirements.txt"] = requirements.merged(files["requirements.txt"], bundle.private.requirements)
     files[PUBLIC_FILE] = (bundle.root / PUBLIC_FILE).read_bytes()
-    files |= {name: stub.encode() for name, stub in bundle.public.stub.items()}
+    files |= _from_master(assignment, bundle) if assignment.notebook else _from_stub(assignment, bundle)
+    return _zip({f"{assignment.name}/{name}": data for name, data in files.items()})
+
+
+def _from_master(assignment: Assignment, bundle: Bundle) -> dict[str, bytes]:
+    """The notebook is the write-up, the stub and the answer sheet at once."""
+    from autograder.build.outputs.master_handout import students_notebook
+
+    assert assignment.notebook
+    checked = {check.question for check in bundle.public.checks}
+    text = students_notebook(assignment.name, assignment.notebook.conversion.master, checked)
+    files = {f"{bundle.config.module}.ipynb": text.encode()}
+    return files | (
+        {"README.html": writeup.page(assignment).encode()} if "README.md" in assignment.published_files else {}
+    )
+
+
+def _from_stub(assignment: Assignment, bundle: Bundle) -> dict[str, bytes]:
+    files = {name: stub.encode() for name, stub in bundle.public.stub.items()}
     if bundle.public.layout.is_one_file:
         [stub], text = bundle.public.stub.values(), writeup.markdown(assignment)
         unchecked = bundle.config.questions.keys() - {check.question for check in bundle.checks}
         files[f"{bundle.config.module}.ipynb"] = notebook(
             assignment.name, bundle.config, stub, text, unchecked
         ).encode()
-    if bundle.config.hand_marked:
-        files.setdefault(answer_sheet.FILE, answer_sheet.sheet(bundle.config).encode())
+    if bundle.config.hand_marked and answer_sheet.FILE not in assignment.published_files:
+        files[answer_sheet.FILE] = answer_sheet.sheet(bundle.config).encode()
     files["README.html"] = writeup.page(assignment).encode()
-    return _zip({f"{assignment.name}/{name}": data for name, data in files.items()})
+    return files
 
 
 def _gradescope(bundle: Bundle) -> bytes:

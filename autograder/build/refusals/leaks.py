@@ -26,7 +26,11 @@ def refuse_leaks(solution: Solution) -> None:
         and "def" in (text := "".join(read_text(path).split()))
     }
     regions = solution_regions(solution)
+    # A notebook's own markup says what is public, and its cells often repeat an earlier question's answer.
+    from_notebook = assignment.notebook.public_files if assignment.notebook else {}
     for name, path in assignment.published_files.items():
+        if name in from_notebook:
+            continue
         if assignment.course.resolve() / "solutions" in path.resolve().parents:
             raise assignment.error(path, 1, "this links into solutions/, and would reach the handout. Remove the link.")
         text = read_text(path) if path.stat().st_size < _MAX_TEXT_BYTES else ""
@@ -41,7 +45,7 @@ def refuse_leaks(solution: Solution) -> None:
         if line := leaked_line(text, regions):
             advice = "Call `reference` instead." if name.startswith("checks/") else "Remove it."
             raise assignment.error(path, line, f"this is solution code, and would reach the handout. {advice}")
-    for file in solution.files.values():
+    for file in () if assignment.notebook else solution.files.values():
         _refuse_repeats(file, regions)
 
 

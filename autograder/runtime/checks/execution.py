@@ -36,6 +36,7 @@ class Execution:
     max_reply: float = math.inf
     is_recording: bool = False
     may_keep_state: bool = False  # in the check's own files, which then have to be imported again
+    stop: int | None = None  # of a master notebook: the check sees the names as they stand there
     student: Any = field(init=False)  # the two modules' handles, once it is connected
     reference: Any = field(init=False)
 

@@ -45,6 +45,8 @@ class CheckRunner:
                 due = [check for check in checks if check.visibility == visibility]
                 runs = [runner.run(check, case) for check in due for case in check.cases]
                 self.runs += runs
+                if visibility == "visible":  # a notebook has loaded further by now, and has seen nothing hidden
+                    self.loaded = host.loaded
                 self._carry_forward(runs, host)
 
     def _carry_forward(self, new_runs: list[Run], own_host: Host) -> None:
@@ -110,7 +112,7 @@ class CheckRunner:
 
 def _deserves_rerun(run: Run) -> bool:
     """Whether correct code for an earlier question could turn this failure into points."""
-    if not run.check.worth:
+    if not run.check.worth or not run.check.needs_own_work:
         return False
     # Waiting out a hang again is worthwhile only if corrected code is on its path.
     return run.outcome.status is not Status.TIMEOUT or bool(run.waits_for)

@@ -6,9 +6,11 @@ from typing import Protocol
 
 from autograder.runtime.checks.execution import Transport
 from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.outline import Place
 from autograder.runtime.model.source import Swap
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.protocol.messages import Loaded, Program
+from autograder.runtime.submission import stops
 from autograder.runtime.submission.read import Submission
 
 
@@ -27,10 +29,14 @@ def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = (
     public = bundle.public
     modules = [name for name in public.provided if name.endswith(".py")]
     own_copies = {name: submission.files.get(posixpath.normpath(f"{submission.folder}/{name}")) for name in modules}
+    cells, places = submission.cells if public.layout.is_one_file else [], list[Place]()
+    if public.outline:
+        seeding = "" if bundle.is_handout else bundle.private.before_each_cell
+        cells, places = stops.arrange(cells, submission.landmarks, public.outline, seeding)
     return Program(
         public.config.module,
         public.layout,
-        submission.cells if public.layout.is_one_file else [],
+        cells,
         entry_points=bundle.graded_names,
         libraries=public.libraries,
         seconds=public.config.limits.submission_seconds,
@@ -40,6 +46,7 @@ def program_of(submission: Submission, bundle: Bundle, swaps: Iterable[Swap] = (
         given=public.given,
         provided=[name for name, own in own_copies.items() if own in (None, bundle.provided_files.get(name))],
         swaps=[*submission.swaps, *swaps],
+        stops=places,
     )
 
 

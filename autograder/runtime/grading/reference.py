@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from autograder.runtime.checks.execution import Transport
+from autograder.runtime.checks.execution import Transport, current_or_blank
 from autograder.runtime.loading.dependencies import Dependencies
 from autograder.runtime.loading.environment import student_builtins
 from autograder.runtime.loading.imports import Libraries
@@ -21,6 +22,7 @@ from autograder.runtime.loading.statements import IMPORTS, Runs, Statement
 from autograder.runtime.loading.swap import Swapper
 from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.model.layout import import_name
+from autograder.runtime.model.outline import line_of_stop
 from autograder.runtime.model.source import Cell, Swap
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.worker.server import Server
@@ -41,9 +43,9 @@ class Reference:
     def statements(self) -> list[Statement]:
         return [statement for file in self._statements.values() for statement in file]
 
-    def load(self, swap: Swap | None = None) -> ModuleType:
+    def load(self, swap: Swap | None = None, stop: int | None = None) -> ModuleType:
         """A fresh copy of what checks know as `reference`. Raises what its top-level code or `swap` raises."""
-        return _Copy(self, swap).load()
+        return _Copy(self, swap, stop).load()
 
     def transport(self, swap: Swap | None = None) -> Transport:
         """Reaches a copy that is loaded on first use."""
@@ -51,14 +53,15 @@ class Reference:
 
         def exchange(request: Frame, answer: Answer, name: str) -> Frame:
             if not servers:
-                servers.append(Server(self.load(swap)))
+                servers.append(Server(self.load(swap, current_or_blank().stop)))
             return servers[0].exchange(request, answer)
 
         return exchange
 
-    def code_of(self, file: str, names: dict[str, Any]) -> Iterator[CodeType]:
+    def code_of(self, file: str, names: dict[str, Any], stop: int | None) -> Iterator[CodeType]:
         """What to run in `names`. A copy is loaded for each check, so a demo that cannot matter does not even start."""
-        for statement in self._statements[file]:
+        end = math.inf if stop is None else line_of_stop(self.bundle.private.reference[file], stop)
+        for statement in (statement for statement in self._statements[file] if statement.node.lineno < end):
             if statement not in self._is_run:
                 is_cheap = statement.is_instant or statement.is_definition or isinstance(statement.node, IMPORTS)
                 self._is_run[statement] = is_cheap or self._dependencies.might_matter(statement, names)
@@ -74,8 +77,8 @@ class Reference:
 class _Copy:
     """Its modules import each other. `sys.modules` has those names already, for checks to reach the student's."""
 
-    def __init__(self, reference: Reference, swap: Swap | None) -> None:
-        bundle = reference.bundle
+    def __init__(self, reference: Reference, swap: Swap | None, stop: int | None) -> None:
+        bundle, self._stop = reference.bundle, stop
         self._reference, self._swap, self._root, self._layout = reference, swap, bundle.root, bundle.public.layout
         self._files = {import_name(file): file for file in bundle.private.reference}
         self._modules: dict[str, ModuleType] = {}
@@ -110,10 +113,12 @@ class _Copy:
         return self._modules[name]
 
     def _fill(self, module: ModuleType, file: str) -> None:
-        for code in self._reference.code_of(file, vars(module)):
+        swapper = Swapper(self._swap) if self._swap and self._layout.module_in(file) == self._swap.module else None
+        for code in self._reference.code_of(file, vars(module), self._stop):
             exec(code, vars(module))
-        if self._swap and self._layout.module_in(file) == self._swap.module:
-            swapper = Swapper(self._swap)
+            if swapper and self._stop is not None:  # a notebook's answers are often worked out by its functions
+                swapper.apply(module)
+        if swapper:
             swapper.home = module
             swapper.complete(module)
             if swapper.error:

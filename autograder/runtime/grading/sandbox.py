@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from autograder.runtime.grading.host import Host, program_of
+from autograder.runtime.grading.stopping_worker import StoppingWorker
 from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.model.source import Swap
 from autograder.runtime.submission.read import Submission
@@ -48,13 +49,16 @@ class Sandbox:
         self.scratch.least_room = math.inf
         return self.watchdog.is_out_of_time
 
-    def host(self, submission: Submission, swaps: Iterable[Swap] = ()) -> Host:
-        """Only one host may be loaded at a time."""
+    def host(self, submission: Submission, swaps: Iterable[Swap] = (), stop: int | None = 0) -> Host:
+        """Only one host may be loaded at a time. A master notebook's is loaded up to `stop` until a check runs."""
         provided = self._bundle.provided_files.items()
         files = {posixpath.normpath(f"{submission.folder}/{name}"): data for name, data in provided} | submission.files
         program = program_of(submission, self._bundle, swaps)
         seconds = self._bundle.config.limits.check_seconds
-        return Worker(self._launcher, self.watchdog, program, files, seconds, self._overran)
+        kind = StoppingWorker if program.stops else Worker
+        worker = kind(self._launcher, self.watchdog, program, files, seconds, self._overran)
+        worker.go_to(stop)
+        return worker
 
     def __enter__(self) -> "Sandbox":
         return self

@@ -19,9 +19,11 @@ from autograder.runtime.loading.runner import Runner
 from autograder.runtime.loading.shell import Shell
 from autograder.runtime.loading.sources import Sources
 from autograder.runtime.loading.statements import Statement
+from autograder.runtime.loading.stretches import Stretches
 from autograder.runtime.loading.swap import Swapper
 from autograder.runtime.loading.tracebacks import STUDENT_MARK
 from autograder.runtime.model.layout import import_name
+from autograder.runtime.model.outline import Place
 from autograder.runtime.protocol.messages import Loaded, Program
 
 
@@ -36,7 +38,9 @@ class Loader:
     """`root` holds the submission's files. `announce` hears of each statement that could take the process down."""
 
     def __init__(self, program: Program, root: str, announce: Callable[[str], object], interactive: bool = False):
-        self._program = program
+        self._program, self._announce = program, announce
+        self._student = ModuleType("student")
+        self._stretches: Stretches | None = None
         self._folder = os.path.normpath(os.path.join(root, program.folder))
         self._notes = Notes(program)
         self._sources = Sources(program, root, self._folder, self._notes)
@@ -54,13 +58,26 @@ class Loader:
         os.chdir(self._folder)
         self._files.install(self._folder)
         sys.argv = [f"{self._program.module}.py"]
-        student = self._load_main() if self._program.layout.is_one_file else self._load_several()
-        self._settle_libraries()
+        self._student = self._load_main() if self._program.layout.is_one_file else self._load_several()
+        if not self._stretches:
+            self._settle_libraries()
+        return self._report()
+
+    def resume(self, until: Place | None) -> tuple[ModuleType, Loaded]:
+        """Go on from where `Program.until` had loading pause."""
+        assert self._stretches
+        self._runner.announce = self._announce
+        self._stretches.run(until, self._settle_libraries)
+        self._adopt_missing_names(self._student)
+        return self._report()
+
+    def _report(self) -> tuple[ModuleType, Loaded]:
         for error in (swapper.error for swapper in self._swappers if swapper.error):
             self._notes.lines.append(f"A definition could not be swapped in: {error!r}")
         self._runner.announce = lambda where: None  # graded code may import more files, on a check's time
         mentions = mentions_of(self._statements)
-        return student, Loaded(self._notes.shortlist(), mentions, self._notes.unbound, overran=self._runner.overran)
+        loaded = Loaded(self._notes.shortlist(), mentions, self._notes.unbound, overran=self._runner.overran)
+        return self._student, loaded
 
     def _load_main(self) -> ModuleType:
         name, last = self._program.module, self._program.cells[-1]
@@ -94,7 +111,12 @@ class Loader:
         self._statements += statements
         if any(name.startswith(serial_pools.LIBRARIES) for statement in statements for name in statement.mentions):
             serial_pools.replace_process_pools()
-        ModuleRun(self._runner, module, statements, self._swappers_for(module, path, is_main)).run()
+        swappers = self._swappers_for(module, path, is_main)
+        if is_main and self._program.stops:
+            self._stretches = Stretches(self._runner, module, statements, swappers)
+            self._stretches.run(self._program.until, self._settle_libraries)
+        else:
+            ModuleRun(self._runner, module, statements, swappers).run()
 
     def _swappers_for(self, module: ModuleType, path: str, is_main: bool) -> list[Swapper]:
         """A graded module gets its own. A student's helper gets any, since it may be where the work really is."""
@@ -122,9 +144,9 @@ class Loader:
         self._run(script, path)
         names.update({name: value for name, value in vars(script).items() if not name.startswith("__")})
 
-    def _settle_libraries(self) -> None:
+    def _settle_libraries(self, seed: int = 0) -> None:
         if not any("seed" in name for statement in self._statements for name in statement.mentions):
-            fix_randomness(0)  # how far an experiment got before it was cut must not change a later draw
+            fix_randomness(seed)  # how far an experiment got before it was cut must not change a later draw
         # Code that catches nothing can only be harmed by a setting left over from debugging.
         definitions = (statement.node for statement in self._statements if statement.is_definition)
         if is_strict() and not any(isinstance(node, ast.Try) for top in definitions for node in ast.walk(top)):

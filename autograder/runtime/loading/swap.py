@@ -27,6 +27,10 @@ class Swapper:
         if present:
             self._install(module, {target for target in self.swap.targets if target.partition(".")[0] in present})
 
+    def follow(self, module: ModuleType) -> None:
+        """Let the replacements see the module's names as they are now, without putting any in again."""
+        self._share(vars(module))
+
     def complete(self, module: ModuleType) -> None:
         """Once the module has loaded, add the targets that it never defined."""
         if module is self.home:

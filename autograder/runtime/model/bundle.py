@@ -15,6 +15,7 @@ from msgspec import Struct
 from autograder.runtime.model.config import Config
 from autograder.runtime.model.fingerprint import Fingerprint
 from autograder.runtime.model.layout import Layout
+from autograder.runtime.model.outline import Outline
 from autograder.runtime.model.source import Swap
 
 PUBLIC_FILE, PRIVATE_FILE = "checks/public.bin", "hidden/private.bin"
@@ -42,6 +43,7 @@ class Check(Struct, frozen=True):
     stated_answers: list[str] = []  # those of `uses` that the reference writes down, rather than computes
     reference_values: list[float] = []  # on the leaderboard, over several seeds
     may_keep_state: bool = True  # unless a build has shown that a run of it leaves nothing behind
+    needs_own_work: bool = True  # or else correcting earlier questions would hand out its points
 
     @property
     def worth(self) -> float:
@@ -82,6 +84,7 @@ class Public(Struct, frozen=True):
     hidden_points: dict[str, float] = {}  # by question
     recordings: dict[str, list[tuple[bytes, bytes]]] = {}  # by case
     mistakes: list[Mistake] = []
+    outline: Outline | None = None  # of the master notebook, if the assignment has one
 
 
 class Private(Struct, frozen=True):
@@ -89,6 +92,7 @@ class Private(Struct, frozen=True):
     requirements: list[str]  # to install, beyond our own
     corrections: dict[str, list[Swap]]  # question -> the reference's definitions
     checks: list[Check] = []
+    before_each_cell: str = ""  # sets Otter's seed
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,10 @@ class Bundle:
         order = list(self.config.questions)
         checks = [*self.public.checks, *(() if self.is_handout else self.private.checks)]
         return sorted(checks, key=lambda check: order.index(check.question))
+
+    def stop_of(self, check: Check) -> int | None:
+        outline = self.public.outline
+        return outline.stop_of(check.question, check.id.rpartition("::")[2]) if outline else None
 
     @cached_property
     def provided_files(self) -> dict[str, bytes]:

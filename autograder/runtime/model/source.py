@@ -59,3 +59,4 @@ class Swap(Struct, frozen=True):
     extras: dict[str, str] = {}  # likewise, but added only where the module has nothing of that name
     shared: list[str] = []  # names that the replacements take from the module
     module: str = ""  # its path from `student`, where there are several
+    stop: int | None = None  # in a master notebook, the one at which it takes effect

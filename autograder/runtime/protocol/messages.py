@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from autograder.runtime.model.layout import Layout
+from autograder.runtime.model.outline import Place
 from autograder.runtime.model.source import Cell, Swap, TraceLine
 
 
@@ -19,6 +20,8 @@ class Program(Struct, frozen=True):
     given: dict[str, str] = {}  # the source of each function and "Class.method" that the handout has finished
     provided: list[str] = []  # the handout's own modules, unless the student has changed them
     swaps: list[Swap] = []
+    stops: list[Place] = []  # where a master notebook's tests run
+    until: Place | None = None  # where to pause. The same program with a later place then goes on loading
     abandoned: dict[str, str] = {}  # top-level statements that stopped an earlier load: place -> how
     overran: list[str] = []  # those that used up their time in an earlier load
 

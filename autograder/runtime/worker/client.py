@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.runtime.errors import GraderFault
+from autograder.runtime.model.outline import Place
 from autograder.runtime.model.source import Location, TraceLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.channel import (
@@ -59,21 +60,32 @@ class Worker:
         self._seconds, self._overran = seconds, overran
         self._statement = ""  # where the load under way has got to
         self._channel: Channel | None = None
+        self._loaded_until: Place | None = None
         self._used: float | None = None  # seconds, by the check under way
         self._unloadable: Stopped | None = None
         self._fault: GraderFault | None = None
         self._limit = 0.0  # of the exchange under way, if there is one
 
+    def go_to(self, stop: int | None) -> None:
+        """Have the next check see a master notebook's names as they stand at this stop, or else at its end."""
+        stops, end = self._program.stops, (len(self._program.cells), 0)
+        if stops and self._used is None:
+            self._program = replace(self._program, until=end if stop is None else stops[stop])
+
     def load(self) -> None:
         """Load the submission, leaving out each top-level statement that takes the worker down."""
-        while not self._channel:
+        until = self._program.until
+        if self._channel and until and self._loaded_until and until < self._loaded_until:
+            self.close()
+        while not self._channel or self._loaded_until != until:
             if self._unloadable:
                 raise self._unloadable
             self._statement = ""
-            self._launcher.scratch.fill(self._files)
-            self._channel = self._launcher.start()
+            if not self._channel:
+                self._launcher.scratch.fill(self._files)
+                self._channel = self._launcher.start()
             try:
-                self.loaded = self._load_once()
+                self.loaded, self._loaded_until = self._load_once(), until
                 self._overran.update(self.loaded.overran[:_MAX_OVERRAN])
                 self._launcher.scratch.remember()
             except Stopped as stop:

@@ -18,11 +18,11 @@ from autograder.runtime.protocol.operations import OPERATIONS
 from autograder.runtime.protocol.side import TENSOR_TAGS, Side
 from autograder.runtime.protocol.torch_modes import CalleeModes
 from autograder.runtime.protocol.wire import Decoder, Encoder, TooLarge
-from autograder.runtime.worker import attributes
+from autograder.runtime.worker import attributes, shared_state
 from autograder.runtime.worker.code_reading import find_loop, find_use
 from autograder.runtime.worker.passed_objects import PassedObjects
 
-_OPERATIONS: dict[str, Any] = {**OPERATIONS, "find_loop": find_loop, "find_use": find_use}
+_OPERATIONS: dict[str, Any] = {**OPERATIONS, "find_loop": find_loop, "find_use": find_use, **shared_state.OPERATIONS}
 
 
 @dataclass

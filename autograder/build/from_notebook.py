@@ -1,0 +1,79 @@
+"""What the bundle of a master notebook has besides that of any assignment."""
+
+import ast
+import shutil
+
+from msgspec.structs import replace
+
+from autograder.build.corrections import corrections
+from autograder.build.outputs.notebook import setup_cell
+from autograder.build.refusals import boundary
+from autograder.course.assignment import Assignment
+from autograder.course.master_notebook.corrections import cell_corrections
+from autograder.course.master_notebook.model import Refused
+from autograder.course.master_notebook.source import NotebookSource
+from autograder.course.master_notebook.statements import as_python
+from autograder.course.solution import Solution
+from autograder.runtime.grading.grader import Grader
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.loading.notes import bare_lines
+from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.submission.read import Submission
+
+
+def completed(bundle: Bundle, solution: Solution) -> Bundle:
+    assignment, notebook = solution.assignment, solution.assignment.notebook
+    assert notebook
+    conversion, public, private = notebook.conversion, bundle.public, bundle.private
+    _refuse_what_cannot_cross(assignment, notebook, public.libraries)
+    if notebook.has_private_files:  # hidden tests run beside those, and may need the students' files too
+        for name in public.provided:
+            (bundle.root / "hidden/data" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(bundle.root / name, bundle.root / "hidden/data" / name)
+    ours = [setup_cell(assignment.name), "check()", "import otter", "grader.check_all()"]
+    ours += [
+        f'{owner}check("{name}")'
+        for stop in conversion.outline.stops
+        for name in stop.checked_as
+        for owner in ("", "grader.")
+    ]
+    handed_out = [cell.handed_out or "" for cell in conversion.master.cells if cell.kind == "code"]
+    bound = {name for statement in conversion.names.work if not statement.is_import for name in statement.binds}
+    public = replace(
+        public,
+        names=[*public.names, *sorted(bound - set(public.names))],
+        boilerplate=sorted({*public.boilerplate, *bare_lines("\n".join([*ours, *handed_out]).split("\n"))}),
+        outline=conversion.outline,
+    )
+    swaps = cell_corrections(conversion, {name: question.defines for name, question in bundle.config.questions.items()})
+    own = {name: question for name, question in bundle.config.questions.items() if name not in swaps}
+    private = replace(
+        private,
+        corrections=corrections(solution, replace(bundle.config, questions=own)) | swaps,
+        before_each_cell=conversion.before_each_cell,
+    )
+    return Bundle(bundle.root, public, private)
+
+
+def _refuse_what_cannot_cross(assignment: Assignment, notebook: NotebookSource, libraries: list[str]) -> None:
+    """Most such tests fail on the reference. These would pass whatever the student wrote."""
+    for test in (test for question in notebook.conversion.master.questions for test in question.tests):
+        for part in (*test.along_with, test):
+            imports = [
+                source for source in notebook.conversion.names.set_up(part) if source.startswith(("import", "from"))
+            ]
+            tree = ast.parse("\n".join([as_python(part.source), *imports]))
+            for line, problem in boundary.unsupported(tree, "__main__", libraries):
+                raise assignment.cell_error(notebook.path, Refused(part.cell.number, f"{problem}.", line))
+
+
+def without_free_points(grader: Grader, sandbox: Sandbox) -> Bundle:
+    """A test that the stub passes once earlier questions are corrected is about those, and gets no rerun."""
+    bundle = grader.bundle
+    result = grader.grade(Submission.of_source(bundle.public.stub, bundle), sandbox)
+    free = {entry.check.id for entry in result.checks if entry.carried and entry.score}
+    public, hidden = (
+        [replace(check, needs_own_work=check.id not in free) for check in checks]
+        for checks in (bundle.public.checks, bundle.private.checks)
+    )
+    return Bundle(bundle.root, replace(bundle.public, checks=public), replace(bundle.private, checks=hidden))

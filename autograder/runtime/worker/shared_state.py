@@ -1,0 +1,49 @@
+"""What a notebook's test cell would share with student code, if they ran in one process."""
+
+import random
+import sys
+from typing import Any
+
+import numpy as np
+
+from autograder.runtime.protocol.codecs.generators import set_random_state
+
+
+def random_states(_module: object = None) -> list[Any]:
+    """Those of the global generators."""
+    torch = sys.modules.get("torch")
+    return [random.getstate(), np.random.get_state(legacy=False), torch and torch.get_rng_state().numpy()]
+
+
+def set_random_states(_module: object, states: list[Any]) -> None:
+    python_state, numpy_state, torch_state = states
+    random.setstate(python_state)
+    set_random_state(np.random.mtrand._rand, numpy_state)
+    if torch_state is not None and (torch := sys.modules.get("torch")):
+        torch.set_rng_state(torch.tensor(torch_state))
+
+
+def refill(owner: object, name: str, new: Any) -> None:
+    """Make an attribute equal to `new`, in place where possible, since other objects may hold it too."""
+    old = getattr(owner, name)
+    if (filled := _refilled(old, new)) is not old:
+        setattr(owner, name, filled)
+
+
+def _refilled(old: Any, new: Any) -> Any:
+    if isinstance(old, np.ndarray) and isinstance(new, np.ndarray) and old.shape == new.shape:
+        old[...] = new
+    elif isinstance(old, dict) and isinstance(new, dict):
+        items = {key: _refilled(old.get(key), value) for key, value in new.items()}
+        old.clear()
+        old.update(items)
+    elif isinstance(old, list) and isinstance(new, list):
+        old[:] = map(_refilled, old, new) if len(old) == len(new) else new
+    elif isinstance(old, tuple) and isinstance(new, tuple) and len(old) == len(new):
+        return tuple(map(_refilled, old, new))
+    else:
+        return new
+    return old
+
+
+OPERATIONS = {"random_states": random_states, "set_random_states": set_random_states, "refill": refill}
