@@ -16,6 +16,7 @@ from autograder.runtime.checks.namespaces import CheckModules
 from autograder.runtime.loading.environment import fix_randomness
 
 NAME = "autograder-checks"
+_IS_PLAIN = pytest.StashKey[bool]()
 
 
 class ChecksPlugin:
@@ -37,12 +38,30 @@ class ChecksPlugin:
         fix_randomness(execution.seed)
         try:
             with execution.running():
-                # With no next item, fixtures of every scope are torn down.
-                item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+                if self.may_call_directly(item):
+                    self._call_directly(item)
+                else:  # with no next item, fixtures of every scope are torn down
+                    item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         finally:
             if execution.may_keep_state:
                 self.modules.mark_touched()
         return item
+
+    def may_call_directly(self, item: pytest.Function) -> bool:
+        """Whether pytest would do nothing but call it. Going through pytest takes longer than most checks do."""
+        if _IS_PLAIN not in item.stash:
+            item.stash[_IS_PLAIN] = _is_plain(item)
+        return item.stash[_IS_PLAIN]
+
+    def _call_directly(self, item: pytest.Function) -> None:
+        given = _parameters(item)
+        ours = {name: fixtures.MAKERS[name]() for name in item.fixturenames if name not in given}
+        try:
+            item.function(**given, **ours)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            self.first_error = error
 
     def _untouched(self, item: pytest.Function) -> pytest.Function:
         if self.modules.import_again_if_touched(item.path):
@@ -74,6 +93,21 @@ class ChecksPlugin:
         """A bare report, since pytest's own costs more than most checks. None would leave it to pytest."""
         assert call.when != "collect"
         return pytest.TestReport(item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", "", call.when)
+
+
+def _is_plain(item: pytest.Function) -> bool:
+    """A function that asks only for its parameters and our fixtures, where no conftest.py could change either."""
+    folders = [folder for folder in item.path.parents if item.config.rootpath in folder.parents]
+    if item.cls or any((folder / "conftest.py").exists() for folder in folders):
+        return False
+    if any(mark.name != "parametrize" or mark.kwargs.get("indirect") for mark in item.iter_markers()):
+        return False
+    known = fixtures.MAKERS.keys() | _parameters(item).keys()
+    return all(name in known and name not in vars(item.module) for name in item.fixturenames)
+
+
+def _parameters(item: pytest.Function) -> dict[str, Any]:
+    return item.callspec.params if hasattr(item, "callspec") else {}
 
 
 def functions_in(collector: pytest.Collector) -> Iterator[pytest.Function]:

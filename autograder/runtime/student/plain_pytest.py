@@ -53,6 +53,9 @@ class PlainPytest(ChecksPlugin):
         cases = [other for other in self._siblings[item.parent] if other.originalname == item.originalname]
         return [case.name for case in cases].index(item.name)
 
+    def may_call_directly(self, item: pytest.Function) -> bool:
+        return False
+
     def report(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> None:
         return None
 
