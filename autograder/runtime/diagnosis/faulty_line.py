@@ -1,7 +1,6 @@
 """Finds the line that each failure comes from, by experiment on the student's own code and the public checks."""
 
 import contextlib
-import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -28,7 +27,6 @@ class Diagnosis:
 
     def __init__(self, bundle: Bundle, run_case: RunCase, new_host: Callable[[Iterable[Swap]], Any]) -> None:
         self._bundle, self._run_case, self._new_host = bundle, run_case, new_host
-        self._deadline = time.monotonic() + MOST_SECONDS
         self._steps_left = BUDGET
         self._own = orders.Inventory({}, [])
 
@@ -61,7 +59,7 @@ class Diagnosis:
                 order = list(self._bundle.config.questions)
                 corrected = [name for name in order[: order.index(question)] if name in failed]
                 corrections = self._bundle.private.corrections
-                with self._session([corrections[name] for name in corrected if name in corrections]) as session:
+                with self._session([swap for name in corrected for swap in corrections.get(name, ())]) as session:
                     locate = partial(self._locate, sentence=_BEHIND_A_CORRECTION)
                     Investigation(session, self._bundle, entries, locate, self._steps_left, corrected).look_into(
                         question
@@ -70,7 +68,7 @@ class Diagnosis:
     @contextlib.contextmanager
     def _session(self, swaps: list[Swap]) -> Iterator[Session]:
         with contextlib.closing(self._new_host(swaps)) as host:
-            session = Session(host.exchange, self._run_case, self._bundle.public.provided, self._deadline)
+            session = Session(host.exchange, self._run_case, self._bundle.public.provided)
             yield session
             self._steps_left -= session.steps
 
@@ -103,7 +101,3 @@ class Diagnosis:
             for name in stubs
             if any(other.endswith((f".{name}", f".{name.partition('.')[0]}")) for other in asked)
         ]
-
-
-def locate_faults(result: Result) -> Result:
-    return result

@@ -1,6 +1,5 @@
 """The grader's end of a lab. Student code runs there, so nothing that comes back is trusted."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -25,6 +24,7 @@ _MODULES = ["orders", "arrays", *(f"lab.{name}" for name in (*_LAB.split(), "inq
 # What the grader's side of a trial costs, in the lab's steps.
 _CASE_STEPS = 300
 _REQUEST_STEPS = 50
+_PATIENCE = 10  # seconds for one request. Steps end every honest one long before.
 
 
 class Interrupted(Exception):
@@ -47,8 +47,8 @@ class Trial:
 
 
 class Session:
-    def __init__(self, exchange: Exchange, run_case: RunCase, provided: list[str], deadline: float) -> None:
-        self._exchange, self._run_case, self._deadline = exchange, run_case, deadline
+    def __init__(self, exchange: Exchange, run_case: RunCase, provided: list[str]) -> None:
+        self._exchange, self._run_case = exchange, run_case
         self._own_steps = self._lab_steps = 0
         self._send(hand_over.code_frame([f"{__package__}.{name}" for name in _MODULES]))
         self.inventory = self.order(orders.Open(provided), orders.Inventory)
@@ -88,5 +88,4 @@ class Session:
             raise Interrupted from None
 
     def _relay(self, frame: Frame, answer: Any) -> Frame:
-        # Steps end every honest search long before this does.
-        return self._exchange(frame, answer, max(self._deadline - time.monotonic(), 1e-3))
+        return self._exchange(frame, answer, _PATIENCE)

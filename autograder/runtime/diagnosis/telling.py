@@ -1,5 +1,6 @@
 """Chooses which of a check's failed cases tells its story, and puts that into words that are safe to show."""
 
+import ast
 import re
 from collections.abc import Mapping
 
@@ -69,9 +70,19 @@ def case_results(check: Check, outcomes: Mapping[str, Outcome]) -> list[CaseResu
 
 def _expected_signature(outcome: Outcome, bundle: Bundle) -> str:
     wrong_call = WRONG_CALL.search(outcome.message)
-    lines = (line.strip() for line in bundle.public.boilerplate if wrong_call)
-    signature = next((line[4:-1] for line in lines if wrong_call and line.startswith(f"def {wrong_call[1]}(")), "")
+    signature = wrong_call and _signatures(bundle).get(wrong_call[1])
     return f"The assignment asks for {signature}." if signature else ""
+
+
+def _signatures(bundle: Bundle) -> dict[str, str]:
+    """Of the stub's functions and methods, by the names that Python's messages give them."""
+    signatures = {}
+    for text in (text for file, text in bundle.public.stub.items() if file.endswith(".py")):
+        for node in ast.parse(text).body:
+            owner, members = (f"{node.name}.", node.body) if isinstance(node, ast.ClassDef) else ("", [node])
+            for function in (member for member in members if isinstance(member, ast.FunctionDef)):
+                signatures[owner + function.name] = f"{owner}{function.name}({ast.unparse(function.args)})"
+    return signatures
 
 
 def _printable_line(line: TraceLine) -> TraceLine:

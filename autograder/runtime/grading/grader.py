@@ -98,9 +98,11 @@ class Grader:
         """`result` with the faulty lines filled in, and the same scores. It may have been stored in between."""
         if result.passed or result.problem:
             return result
-        from autograder.runtime.diagnosis.faulty_line import locate_faults  # a passing submission never pays for it
+        from autograder.runtime.diagnosis.faulty_line import MOST_SECONDS, Diagnosis  # a passing one never pays
 
-        return locate_faults(result)
+        sandbox.start_clock(min(1, MOST_SECONDS / self.bundle.config.limits.submission_seconds))
+        new_host = partial(sandbox.host, submission.as_graded(result.graded_files))
+        return Diagnosis(self.bundle, partial(self.run_case, ""), new_host).of(result)
 
     def run_case(self, student: str, check: Check, case: str, transport: Transport) -> tuple[Outcome, Execution]:
         reference = (

@@ -31,6 +31,10 @@ def check(*questions: str) -> None:
             checks_of(bundle, questions),
             lambda chosen: grader.grade_hosted(lambda swaps: host, chosen, pictures=True),
         )
+        if not result.passed:
+            from autograder.runtime.student.kernel_diagnosis import diagnose_live
+
+            result = diagnose_live(grader, result, module)
     print(terminal.render(result, colour=True))
     for figure in (figure for entry in result.checks for figure in entry.figures):
         display(Image(figure))

@@ -18,9 +18,8 @@ import numpy as np
 from autograder.runtime.confinement.blocked import blocked_actions
 from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.loading.loader import Loader
-from autograder.runtime.loading.plan import Plan
+from autograder.runtime.loading.parsing import statements_of
 from autograder.runtime.loading.printing import Printed
-from autograder.runtime.loading.source import parse
 from autograder.runtime.loading.stateless import is_stateless
 from autograder.runtime.model.source import Cell
 from autograder.runtime.protocol.calls import Request
@@ -65,8 +64,8 @@ def prepare(scratch: str) -> None:
     module = ModuleType("warm_up")
     source = Cell("warm up", "import numpy as np\nX = np.ones((2, 2))\ndef f(a): return np.exp(a).sum(axis=0) @ X")
     for _ in range(20):  # Python specialises code after a few runs, and doing so in a fork copies its page
-        for step in Plan(((node, source.filename) for node in parse(source, [])), ["f"]).steps:
-            exec(step.code, vars(module))
+        for statement in statements_of([source], []):
+            exec(statement.code, vars(module))
         server = Server(module)
         for operation, operands in (("getattr", [["handle", 0], "f"]), ("call", [["handle", 1], module.X])):
             encoder = Encoder(lambda value: value)
