@@ -41,6 +41,7 @@ class Investigation:
         self, session: Session, bundle: Bundle, entries: Entries, locate: Locate, budget: int, corrected: list[str]
     ) -> None:
         self.unresolved: list[str] = []  # questions that still fail with the repairs in place
+        self._resolved: set[str] = set()
         self._session, self._bundle, self._entries, self._locate = session, bundle, entries, locate
         self._budget, self._corrected = budget, corrected
         self._repairs: list[tuple[str, str, FaultyLine]] = []  # the question, the definition and the line of each
@@ -61,6 +62,8 @@ class Investigation:
         mended = [where for _, _, where in self._repairs]
         if any(e.check.is_public and not e.passed and e.where not in mended for e in self._of(question)):
             self.unresolved.append(question)
+        else:
+            self._resolved.add(question)
 
     def _of(self, question: str) -> list[CheckResult]:
         return [entry for entry in self._entries.values() if entry.check.question == question]
@@ -68,8 +71,7 @@ class Investigation:
     def _is_due(self, entry: CheckResult) -> bool:
         """Behind an earlier fault that is still there, nothing can be told apart."""
         earlier = {*entry.waits_for, *entry.carried}.difference(self._corrected)
-        mended = {question for question, _, _ in self._repairs}.difference(self.unresolved)
-        return is_open(entry) and earlier <= mended
+        return is_open(entry) and earlier <= self._resolved
 
     def _is_subject(self, trial: Trial) -> bool:
         entry = self._entries[trial.check.id]

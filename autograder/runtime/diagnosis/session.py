@@ -18,8 +18,9 @@ Exchange = Callable[[Frame, Answer, float | None], Frame]  # a `Host`'s
 RunCase = Callable[[Check, str, Transport], tuple[Outcome, Execution]]
 Reply = TypeVar("Reply")
 
+# What the worker needs, each after all that it imports.
 _LAB = "definitions tracer state samples watch edit slips omissions statement_edits edits replay clues narrowing bench"
-_MODULES = ["orders", "arrays", *(f"lab.{name}" for name in (*_LAB.split(), "inquiry", "server"))]
+_PARTS = ["", ".orders", ".arrays", *(f".lab.{name}" for name in (*_LAB.split(), "inquiry", "server"))]
 
 # What the grader's side of a trial costs, in the lab's steps.
 _CASE_STEPS = 300
@@ -50,7 +51,7 @@ class Session:
     def __init__(self, exchange: Exchange, run_case: RunCase, provided: list[str]) -> None:
         self._exchange, self._run_case = exchange, run_case
         self._own_steps = self._lab_steps = 0
-        self._send(hand_over.code_frame([f"{__package__}.{name}" for name in _MODULES]))
+        self._send(hand_over.code_frame([f"{__package__}{part}" for part in _PARTS]))
         self.inventory = self.order(orders.Open(provided), orders.Inventory)
 
     @property

@@ -16,7 +16,7 @@ from autograder.runtime.model.result import Result
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.worker import hand_over
 from autograder.runtime.worker.forks import fork
-from autograder.runtime.worker.memory import limit_memory
+from autograder.runtime.worker.resources import limit_memory
 
 
 class LiveLab:
@@ -46,7 +46,7 @@ def diagnose_live(grader: Grader, result: Result, module: ModuleType) -> Result:
     def diagnose() -> None:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(MOST_SECONDS)
-        limit_memory(grader.bundle.config.limits.memory_mb)
+        limit_memory(grader.bundle.config.limits.memory_mb, has_libraries=True)
         relax()
         diagnosis = Diagnosis(grader.bundle, partial(grader.run_case, ""), lambda swaps: LiveLab(module))
         with open(writer, "wb") as pipe:

@@ -15,10 +15,9 @@ from autograder.runtime.protocol.channel import Channel
 from autograder.runtime.protocol.messages import Policy
 from autograder.runtime.worker.forks import adopt_orphans, end_group, fork
 from autograder.runtime.worker.preload import preload_for_students
-from autograder.runtime.worker.scratch import MAX_FILE_BYTES, STACK_FILE, remove
+from autograder.runtime.worker.resources import limit_files, limit_memory
+from autograder.runtime.worker.scratch import STACK_FILE, remove
 from autograder.runtime.worker.submission_process import prepare, serve_submission
-
-_LIBRARY_CODE_BYTES = 512 * 2**20  # for the parts of a library that only the student imports
 
 
 def main(control_fd: int, scratch: str) -> None:
@@ -38,7 +37,8 @@ def main(control_fd: int, scratch: str) -> None:
             confinement, problem = _confinement(policy) if policy.confined else (None, "")
             tmp_user = confinement.user if confinement and confinement.shares_tmp else None
             control.sendall(msgspec.json.encode([problem, tmp_user]) + b"\n")
-            _limit(policy, has_libraries=bool(libraries))  # forks inherit the limits
+            limit_files()
+            limit_memory(policy.memory_mb, has_libraries=bool(libraries))
             gc.freeze()  # a collection would touch, and so copy, every page of a fork
             while fds := socket.recv_fds(control, 1, 2)[1]:
                 control.sendall(_supervise(control, fds, policy, confinement).to_bytes(2, "little", signed=True))
@@ -95,19 +95,3 @@ def _confinement(policy: Policy) -> tuple[Any, str]:
     os.close(writer)
     with open(reader) as report:
         return confinement, report.read() or ("the probe crashed" if status else "")
-
-
-def _limit(policy: Policy, has_libraries: bool) -> None:
-    import resource
-
-    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: MAX_FILE_BYTES, resource.RLIMIT_NOFILE: 64}
-    if sys.platform == "linux":
-        pages = Path("/proc/self/statm").read_bytes().split()
-        addresses, data = (int(pages[column]) * resource.getpagesize() for column in (0, 5))
-        allowance = policy.memory_mb * 2**20
-        limits[resource.RLIMIT_DATA] = data + allowance
-        # Shared memory is not data, so addresses are limited too.
-        limits[resource.RLIMIT_AS] = addresses + allowance + (_LIBRARY_CODE_BYTES if has_libraries else 0)
-    for name, value in limits.items():
-        with contextlib.suppress(ValueError):  # it is lower already
-            resource.setrlimit(name, (value, value))

@@ -21,13 +21,24 @@ _COMPILE_STEPS = 40  # and one for each node
 _BYTES_PER_STEP = 100_000  # a line is dearer by one step for each such part of the largest request
 
 
+class _Server(Server):
+    """Keeps the numbers of handles as they were recorded, when some requests are left out."""
+
+    @property
+    def handles(self) -> int:
+        return len(self._objects)
+
+    def skip_to(self, number: int) -> None:
+        self._objects += [None] * (number - self.handles)
+
+
 class Bench:
     def __init__(self, module: ModuleType, definitions: list[Definition]) -> None:
         self.steps = 0
         self.tracer = Tracer()
         self.state = kept_state(definitions)
         self._module = module
-        self._server = Server(module)
+        self.server = _Server(module)
         self._installed: list[Definition] = []
         self._line_steps = 1
         self._counted = 0
@@ -52,17 +63,18 @@ class Bench:
         if not keep_state:
             self.restore_state()
         fix_randomness(0)
-        self._server, self._line_steps, self._counted = Server(self._module), 1, 0
+        self.server, self._line_steps, self._counted = _Server(self._module), 1, 0
         self.tracer.reset(most_lines, is_edited, observer)
 
     def restore_state(self) -> None:
         for kept in self.state:
             kept.restore()
 
-    def serve(self, request: Frame, ask: Answer) -> Frame:
+    def serve(self, request: Frame, ask: Answer, next_handle: int = 0) -> Frame:
+        self.server.skip_to(next_handle)
         self._line_steps = max(self._line_steps, 1 + len(request) // _BYTES_PER_STEP)
         with self.running():
-            return self._server.exchange(request, ask)
+            return self.server.exchange(request, ask)
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -72,7 +84,3 @@ class Bench:
         finally:
             self.steps += _REQUEST_STEPS + (self.tracer.lines - self._counted) * self._line_steps
             self._counted = self.tracer.lines
-
-    @property
-    def last_error(self) -> BaseException | None:
-        return self._server.last_error

@@ -60,7 +60,9 @@ class Clues:
         yield from self.watch.broadcasts.values()
 
     def _raise(self) -> Iterator[Spot]:
-        for depth, (filename, line) in enumerate(self.traceback if self.failure.raised else ()):
+        frames = list(enumerate(self.traceback)) if self.failure.raised else []
+        # A line that serves other cases well has most likely been given something wrong.
+        for depth, (filename, line) in sorted(frames, key=lambda frame: frame[1] in self.failure.passing):
             shapes = self._shapes_at(filename, line)
             if depth:
                 yield Spot(filename, line, f"The exception comes from what this line passes on.{shapes}")

@@ -1,6 +1,7 @@
 """One small edit of a definition, and what is known about the code that it is made in."""
 
 import ast
+import builtins
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -56,6 +57,14 @@ class Context:
     def whole_scope(self) -> dict[str, Sample]:
         scopes = (scope for line, scope in self.watch.scopes.items() if self.definition.holds(*line))
         return {name: sample for scope in scopes for name, sample in scope.items()}
+
+    @cached_property
+    def unset_names(self) -> list[str]:
+        """Variables, and attributes of `self`, that are read but never had a value."""
+        known = {*self.whole_scope, *self.definition.function.__globals__, *vars(builtins)}
+        nodes = (node for node in self.definition.walk() if self.definition.places[node][1] != "func")
+        names = (ast.unparse(node) for node in nodes if isinstance(node, (ast.Name, ast.Attribute)))
+        return [name for name in names if name.removeprefix("self.").isidentifier() and name not in known]
 
     @cached_property
     def texts(self) -> list[str]:

@@ -3,7 +3,6 @@
 import ast
 import contextlib
 from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 from autograder.runtime.diagnosis.lab.bench import Bench
 from autograder.runtime.diagnosis.lab.clues import Clues
 from autograder.runtime.diagnosis.lab.definitions import Definition
-from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, Context, Edit
+from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, SLIP, TERM, Context, Edit
 from autograder.runtime.diagnosis.lab.edits import edits_of
 from autograder.runtime.diagnosis.lab.narrowing import smallest_failure
 from autograder.runtime.diagnosis.lab.replay import Exchange, Screen, play
@@ -30,36 +29,51 @@ class Trial:
 
     watch: Watch | None = None
     exchanges: list[Exchange] = field(default_factory=list)
-    visited: dict[Line, None] = field(default_factory=dict)  # in order
+    visited: set[Line] = field(default_factory=set)
     traceback: list[Line] = field(default_factory=list)  # of the last exception or stop, innermost first
     finished: bool = True
+
+
+@dataclass
+class _Group:
+    """Edits that are tried together."""
+
+    definitions: list[Definition]
+    ranks: range
+    handicap: int  # added to each rank
 
 
 class Inquiry:
     def __init__(self, bench: Bench, trial: Trial, failure: Examine, ran: list[Definition], own: list[Definition]):
         assert trial.watch
         self._bench, self._trial, self._watch, self._own = bench, trial, trial.watch, own
-        ran = [definition for definition in ran if definition.tree]
+        self._screen = Screen(trial.exchanges, failure)
+        lines = sum(exchange.lines for exchange in trial.exchanges) if trial.finished else 0
+        self._most_lines = max(_LEAST_LINES, 4 * lines)
+        has_memory = bool(trial.watch.state_writes) and trial.finished and self._depends_on_earlier_calls()
+        if trial.finished and not has_memory:
+            self._screen.shorten(self._reproduces)
+        is_pinned = self._screen.knows_answer or failure.raised
+        relevant = self._screen.exchanges if is_pinned else trial.exchanges
+        self._visited = {line for exchange in relevant for line in exchange.visited}
+        earlier_rounds = trial.exchanges[: trial.exchanges.index(next((e for e in relevant if e.lines), relevant[0]))]
+        failure.passing.update(*(exchange.visited for exchange in earlier_rounds))
+        ran = [definition for definition in ran if not definition.lines.isdisjoint(self._visited) and definition.tree]
         trusted = [definition for definition in ran if _is_among(definition.name, failure.trusted)]
         suspects = [definition for definition in ran if definition not in trusted]
-        # A definition that passes its own checks is searched last, and only a repair can incriminate it.
-        self._groups = [(suspects, 0, REWRITE), (trusted, REWRITE + 1, OMISSION)]
+        unproven = [definition for definition in suspects if definition.lines.isdisjoint(failure.passing)] or suspects
+        # The more a definition is known to do right, the later it is searched. Only a repair blames a trusted one.
+        self._groups = [
+            _Group(unproven, range(SLIP, TERM), 0),
+            _Group([each for each in suspects if each not in unproven], range(SLIP, TERM), 1),
+            _Group(unproven, range(TERM, REWRITE + 1), 1),
+            _Group([each for each in suspects if each not in unproven], range(TERM, REWRITE), 3),
+            _Group(trusted, range(SLIP, OMISSION), 6),
+        ]
+        self._edits: dict[Definition, list[Edit]] = {}
         self._queue: deque[Edit] = deque()
-        self._batches = self._each_batch()
-        self._screen = Screen(trial.exchanges, failure)
-        lines = sum(exchange.lines for exchange in self._screen.exchanges) if trial.finished else 0
-        self._most_lines = max(_LEAST_LINES, 4 * lines)
-        self.clues = Clues(
-            failure,
-            trial.watch,
-            suspects,
-            set(trial.visited),
-            trial.traceback,
-            not trial.finished,
-            bool(trial.watch.state_writes) and trial.finished and self._depends_on_earlier_calls(),
-        ).all()
-        if trial.finished:
-            self._shorten()
+        clues = Clues(failure, trial.watch, suspects, self._visited, trial.traceback, not trial.finished, has_memory)
+        self.clues = clues.all()
 
     def _replies(self, exchanges: list[Exchange], keep_state: bool = False) -> list[bytes]:
         self._bench.install({})
@@ -69,33 +83,32 @@ class Inquiry:
     def _depends_on_earlier_calls(self) -> bool:
         return self._replies(self._trial.exchanges) != self._replies(self._trial.exchanges, keep_state=True)
 
-    def _shorten(self) -> None:
-        """Leave out the earlier calls, if the last one fails alike without them."""
-        *earlier, last = self._screen.exchanges
-        short = [*(exchange for exchange in earlier if not exchange.lines), last]
-        if last.lines and len(short) <= len(earlier) and self._replies(short)[-1] == last.reply:
-            self._screen.exchanges = short
+    def _reproduces(self, exchanges: list[Exchange]) -> bool:
+        self._bench.install({})
+        self._bench.start(self._most_lines, is_edited=False)
+        return all(reply == each.reply for each, reply in zip(exchanges, play(exchanges, self._bench.serve)))
 
     def next_edit(self, limits: Search) -> tuple[Edit, CodeType] | None:
         """The next edit that gets through the screen."""
         while self._bench.steps < limits.until_step:
             if not self._queue:
-                if (batch := next(self._batches, None)) is None:
+                if not self._groups or self._groups[0].ranks[0] + self._groups[0].handicap > limits.worst_rank:
                     return None
-                self._queue.extend(batch)
+                self._queue.extend(self._batch(self._groups.pop(0)))
             elif self._queue[0].rank > limits.worst_rank:
                 return None
             elif (code := self._bench.compile(edit := self._queue.popleft())) and self._gets_through(edit, code):
                 return edit, code
         return None
 
-    def _each_batch(self) -> Iterator[list[Edit]]:
-        for definitions, handicap, worst_rank in self._groups:
-            contexts = [Context(each, self._watch, set(self._trial.visited), self._own) for each in definitions]
-            edits = [edit for context in contexts for edit in edits_of(context)]
-            self._bench.steps += _EDIT_STEPS * len(edits)
-            ranked = [Edit(e.rank + handicap, e.definition, e.node, e.changes) for e in edits if e.rank <= worst_rank]
-            yield sorted(ranked, key=lambda edit: (edit.rank, edit.node.lineno))
+    def _batch(self, group: _Group) -> list[Edit]:
+        for definition in (each for each in group.definitions if each not in self._edits):
+            context = Context(definition, self._watch, self._visited, self._own)
+            self._edits[definition] = list(edits_of(context))
+            self._bench.steps += _EDIT_STEPS * len(self._edits[definition])
+        edits = (edit for each in group.definitions for edit in self._edits[each] if edit.rank in group.ranks)
+        ranked = (Edit(edit.rank + group.handicap, edit.definition, edit.node, edit.changes) for edit in edits)
+        return sorted(ranked, key=lambda edit: (edit.rank, edit.node.lineno))
 
     def _gets_through(self, edit: Edit, code: CodeType) -> bool:
         self._bench.install({edit.definition: code})

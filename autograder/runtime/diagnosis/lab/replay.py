@@ -7,17 +7,23 @@ import numpy as np
 
 from autograder.runtime.diagnosis.arrays import Array, arrays_in, is_close, unpack
 from autograder.runtime.diagnosis.orders import Examine
-from autograder.runtime.protocol.calls import read_reply
+from autograder.runtime.protocol.calls import read_reply, read_request
 from autograder.runtime.protocol.channel import Answer, Frame
 
-Serve = Callable[[Frame, Answer], Frame]
+Serve = Callable[[Frame, Answer, int], Frame]  # it is also told the number of the next handle
 
 
-@dataclass
+_MOST_SHORTENINGS = 30
+
+
+@dataclass(eq=False)
 class Exchange:
     request: bytes
     reply: bytes = b""
+    handles: int = 0  # that the server had given out before it
+    gives_handles: bool = False
     lines: int = 0  # of student code
+    visited: set[tuple[str, int]] = field(default_factory=set)
     calls: int = 0  # from the check to student code, up to and including this one
     callbacks: list["Callback"] = field(default_factory=list)
 
@@ -47,7 +53,7 @@ def play(exchanges: list[Exchange], serve: Serve) -> Iterator[Frame]:
             list(play(callback.exchanges, serve))
             return bytearray(callback.answer)
 
-        yield serve(bytearray(exchange.request), ask)
+        yield serve(bytearray(exchange.request), ask, exchange.handles)
 
 
 class Screen:
@@ -57,15 +63,36 @@ class Screen:
         self.exchanges = exchanges
         self._failure = failure
         self._expected: list[Array] = []
+        self._expected_shape: tuple[int, ...] | None = None
         self._seen: set[int] = set()
+        self._compared = [next((each for each in reversed(exchanges) if each.lines), exchanges[-1]), exchanges[-1]]
+        got, expected = unpack(failure.got), unpack(failure.expected)
         if failure.changed_argument is not None:
             self._expected = list(arrays_in(read_reply(exchanges[-1].reply).value))
-        elif failure.expected and (count := _replies_needed(exchanges, unpack(failure.got))):
-            self.exchanges, self._expected = exchanges[:count], unpack(failure.expected)
+        elif expected and not got:
+            self._expected = expected
+        elif expected and (sources := _sources(exchanges, got)):
+            self._expected, self._compared = expected, sources
+            self.exchanges = exchanges[: exchanges.index(sources[-1]) + 1]
+        elif len(got) == len(expected) == 1 and got[0].shape != expected[0].shape:
+            self._expected_shape = expected[0].shape
 
     @property
     def knows_answer(self) -> bool:
         return bool(self._expected)
+
+    def shorten(self, reproduces: Callable[[list[Exchange]], bool]) -> None:
+        """Leave out the check's earlier rounds, and what it only read, where the failure is the same without them."""
+        first = min(map(self.exchanges.index, self._compared))
+        starts = [place for place, exchange in enumerate(self.exchanges[: first + 1]) if exchange.lines]
+        lookups = [each for each in self.exchanges if not each.lines and _is_lookup(each)]
+        for start in reversed(starts[1:][-_MOST_SHORTENINGS:]):
+            short = [each for place, each in enumerate(self.exchanges) if place >= start or each in lookups]
+            if reproduces(short):
+                self.exchanges = short
+                break
+        if self.knows_answer or self._failure.raised:
+            self.exchanges = [each for each in self.exchanges if each in self._compared or not _only_reads(each)]
 
     def passes(self, serve: Serve) -> bool:
         replies, is_changed = [], False
@@ -83,6 +110,8 @@ class Screen:
         if not is_changed:
             return False
         if self._failure.changed_argument is not None and _changes(replies[-1]) >= _changes(self.exchanges[-1].reply):
+            return False
+        if self._expected_shape not in (None, *(array.shape for reply in replies[-6:] for array in _arrays(reply))):
             return False
         return _holds(replies, self._expected) if self.knows_answer else self._is_new(tuple(replies))
 
@@ -112,13 +141,26 @@ def _holds(replies: list[bytes], expected: list[Array]) -> bool:
     return False
 
 
-def _replies_needed(exchanges: list[Exchange], got: list[Array]) -> int:
-    """How many it takes to give all of `got`. None do, if the check compared something that it worked out itself."""
-    if not got:
-        return len(exchanges)
-    for count, exchange in enumerate(exchanges, 1):
+def _sources(exchanges: list[Exchange], got: list[Array]) -> list[Exchange]:
+    """Those that gave `got`. There are none if the check compared something that it worked out itself."""
+    sources = []
+    for exchange in reversed(exchanges):
         found = _arrays(exchange.reply)
-        got = [array for array in got if not any(np.array_equal(other, array, equal_nan=True) for other in found)]
-        if not got:
-            return count
-    return 0
+        rest = [array for array in got if not any(np.array_equal(other, array, equal_nan=True) for other in found)]
+        if len(rest) < len(got):
+            sources.append(exchange)
+        if not (got := rest):
+            return sources[::-1]
+    return []
+
+
+def _is_lookup(exchange: Exchange) -> bool:
+    """Of a function, a class or a file, which the check keeps for later rounds."""
+    request, value = read_request(exchange.request), read_reply(exchange.reply).value
+    is_object = isinstance(value, tuple) and value[:1] == ("handle",)
+    return request.operation == "getattr" and is_object and value[2] in ("function", "type", "module")
+
+
+def _only_reads(exchange: Exchange) -> bool:
+    is_read = read_request(exchange.request).operation in ("getattr", "isinstance")
+    return is_read and not exchange.gives_handles

@@ -84,12 +84,14 @@ class Lab:
 
     def _observe(self, frame: FrameType, event: str) -> None:
         if event == "line":
-            self._trial.visited[frame.f_code.co_filename, frame.f_lineno] = None
+            line = frame.f_code.co_filename, frame.f_lineno
+            self._trial.visited.add(line)
+            self._trial.exchanges[-1].visited.add(line)
         if self._trial.watch:
             self._trial.watch.observe(frame, event)
 
     def _serve(self, request: Frame, ask: Answer) -> Frame:
-        exchange, lines = Exchange(bytes(request)), self._bench.tracer.lines
+        exchange, lines = Exchange(bytes(request), handles=self._bench.server.handles), self._bench.tracer.lines
         self._open_exchanges[-1].append(exchange)
 
         def ask_and_note(asked: Frame) -> Frame:
@@ -101,21 +103,22 @@ class Lab:
 
         if self._bench.tracer.stopped_in is None:
             self._trial.traceback = []
-        error = self._bench.last_error
+        error = self._bench.server.last_error
         reply = self._bench.serve(request, ask_and_note)
         exchange.reply, exchange.lines = bytes(reply), self._bench.tracer.lines - lines
+        exchange.gives_handles = self._bench.server.handles > exchange.handles
         exchange.calls = len(self._trial.watch.calls) if self._trial.watch else 0
-        if self._bench.last_error and self._bench.last_error is not error:
-            frames = traceback.walk_tb(self._bench.last_error.__traceback__)
+        if self._bench.server.last_error and self._bench.server.last_error is not error:
+            frames = traceback.walk_tb(self._bench.server.last_error.__traceback__)
             own = [(frame.f_code.co_filename, line) for frame, line in frames if STUDENT_MARK in frame.f_globals]
-            self._trial.traceback = own[::-1]
+            self._trial.traceback = [line for line in reversed(own) if line in self._trial.visited]
         return reply
 
     def _end(self) -> orders.Usage:
         tracer = self._bench.tracer
         self._trial.finished = tracer.stopped_in is None
         names = [definition.name for definition in self._definitions_run()]
-        return orders.Usage(self._bench.steps, tracer.lines, self._trial.finished, set(self._trial.visited), names)
+        return orders.Usage(self._bench.steps, tracer.lines, self._trial.finished, self._trial.visited, names)
 
     def _definitions_run(self) -> list[Definition]:
         return [each for each in self._definitions if not each.lines.isdisjoint(self._trial.visited)]

@@ -61,9 +61,7 @@ def _targets(target: ast.expr, context: Context) -> Options:
     if isinstance(target, (ast.Tuple, ast.Subscript)):
         yield from ((rank, other) for rank, other in slips(target, context) if rank == SLIP)
     if isinstance(target, (ast.Name, ast.Attribute)):
-        used = (node for node in context.definition.walk() if isinstance(node, (ast.Name, ast.Attribute)))
-        unset = [ast.unparse(node) for node in used if context.sample(node) is None and context.has_run(node)]
-        names = [*context.whole_scope, *unset, f"self.{ast.unparse(target)}"]
+        names = [*context.whole_scope, *context.unset_names, f"self.{ast.unparse(target)}"]
         yield from ((OMISSION, name) for name in names)
 
 
