@@ -173,7 +173,7 @@ def grade(
     if html_file:
         from autograder.runtime.reports.pages import feedback_page
 
-        storage.write(html_file, feedback_page(result))
+        storage.write(html_file, feedback_page(result, cells=work.as_graded(result.graded_files).cells))
 
 
 @main.command("grade-class")
@@ -209,6 +209,16 @@ def grade_class(
         sources = Sources(export, roster, earlier, plain_folder)
         options = run.Options(sources, out, jobs or cores(), confined=not trust, scores_only=scores_only)
         run.grade_class(assignment, options, launcher)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free one.")
+def review(folder: Path, port: int) -> None:
+    """Read and mark a graded class in the browser. DIR is the --out of grade-class."""
+    from autograder.classroom.review.serve import serve
+
+    serve(folder, port)
 
 
 @main.command()

@@ -85,5 +85,11 @@ def _remove_ours(folder: Path, kept: Collection[str] = ()) -> None:
             (folder / name).unlink()
 
 
+def overrides_digest(root: Path) -> str:
+    """Lets `review` tell that overrides.csv was edited after the run that applied it."""
+    sheet = root / "overrides.csv"
+    return _line(sheet.name, sheet.read_bytes()) if sheet.is_file() else ""
+
+
 def _line(name: str, data: bytes) -> str:
     return f"{hashlib.sha256(data).hexdigest()[:32]} {name}"

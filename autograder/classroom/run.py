@@ -20,7 +20,7 @@ from autograder.classroom.exports.hand_in import HandIn
 from autograder.classroom.grade import Cached, Graded, Jobs
 from autograder.classroom.intake import Class, Sources, read_class
 from autograder.classroom.moves import listed_moves, with_previous_scores
-from autograder.classroom.output import Output
+from autograder.classroom.output import Output, overrides_digest
 from autograder.classroom.publish import publish, student_files, summary_files
 from autograder.classroom.record import Record, file_stem
 from autograder.classroom.similarity.collect import Profiler, class_work, other_works
@@ -31,6 +31,7 @@ from autograder.classroom.store.database import transaction
 from autograder.classroom.store.graded import Store
 from autograder.classroom.store.marks import Marks
 from autograder.classroom.store.model import Outline, Work
+from autograder.classroom.store.opening import open_store
 from autograder.classroom.students import students_of, submission_key
 from autograder.classroom.ungraded import with_earlier_grades
 from autograder.course.assignment import Assignment
@@ -79,7 +80,7 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
             grader = stack.enter_context(Grader(bundle))
             rehearse_once(grader, sandbox)
         stack.enter_context(output.claimed(assignment.name, names, _say))
-        store = stack.enter_context(Store(options.out))
+        store = stack.enter_context(open_store(options.out))
         kind = f"{the_class.platform} export" if the_class.platform else "plain folder"
         source = options.sources.export
         _say(f"Read {source} as a {kind}. Students: {len(stems)}. Overrides: {len(the_class.overrides)}.")
@@ -92,6 +93,7 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
         with transaction(store.database):  # `review` may be reading, and the pairs refer to the students
             _store_class(the_class, grading, bundle, store)
             keep_pairs(store, pairs)
+            store.set_fact("overrides", overrides_digest(options.out))
         records = publish(store, output)
         pageless = {student_files(s.stem)[1] for s, record in zip(store.students(), records) if record.so_far is None}
         output.keep_only(set(names) - pageless, grading.cache_names)

@@ -1,5 +1,6 @@
 """A student's final points: their result, what markers decided, the late penalty and overrides.csv."""
 
+import re
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -20,6 +21,8 @@ _TROUBLES = {
     Status.MEMORY: "ran out of memory",
     Status.ERROR: "had a fault of ours",
 }
+# The loader's words for code that never ran. Such a slip can cost much, and a person may want to forgive it.
+_SLIPS = (re.compile(r"\b(Syntax|Indentation|Tab)Error\b"), re.compile(r"is not allowed in this assignment"))
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,9 @@ def _concerns(result: Result) -> list[str]:
     found = list(result.concerns)
     if result.blocked:
         found.append(f"Blocked: {listing(result.blocked)}.")
+    said = [*(entry.message for entry in result.checks if not entry.passed), *result.notes]
+    for slip in _SLIPS:
+        found += list(filter(slip.search, said))[:1]
     for status, what in _TROUBLES.items():
         troubled = [entry.check for entry in result.checks if entry.status is status]
         if questions := list(dict.fromkeys(check.question for check in troubled if check.worth)):

@@ -32,6 +32,10 @@ class Mark(Struct, frozen=True, tag="mark"):
     points: float | None = None
     comment: str = ""
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.items or self.points is not None or self.comment)
+
     def score(self, rubric: dict[str, RubricItem]) -> float | None:
         """Items that give points add up from 0. If there are only deductions, they come off the full points."""
         chosen = [rubric[item] for item in self.items if item in rubric]

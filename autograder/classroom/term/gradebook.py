@@ -12,9 +12,8 @@ from autograder.classroom import import_files
 from autograder.classroom.import_files import Column, Grades
 from autograder.classroom.settle import Ledger
 from autograder.classroom.spreadsheet import Row, for_people
-from autograder.classroom.store.database import FILE
-from autograder.classroom.store.graded import Store
 from autograder.classroom.store.model import Outline
+from autograder.classroom.store.opening import graded_store
 from autograder.classroom.term.join import Enrolled, Entry, join
 from autograder.classroom.term.policy import Outcome, Policy, Score
 from autograder.runtime import storage
@@ -74,9 +73,7 @@ def _read_folders(paths: list[Path]) -> dict[str, Folder]:
     """By the assignment's name."""
     folders: dict[str, Folder] = {}
     for path in dict.fromkeys(path.resolve() for path in paths):
-        if not (path / FILE).is_file():
-            raise UsageError(f"{path} is not a folder that grade-class wrote. Give its --out.")
-        with Store(path) as store:
+        with graded_store(path) as store:
             ledger = Ledger(store)
             entries = [Entry(student, ledger.standing(student).record) for student in store.students()]
         if (name := ledger.outline.name) in folders:
