@@ -23,9 +23,11 @@ _BEHIND_A_CORRECTION = "With the earlier questions corrected, the failure comes 
 
 
 class Diagnosis:
-    """`new_host` loads the submission, with the given definitions swapped in."""
+    """`new_host` loads the submission, with the given definitions swapped in, up to a master notebook's stop."""
 
-    def __init__(self, bundle: Bundle, run_case: RunCase, new_host: Callable[[Iterable[Swap]], Any]) -> None:
+    def __init__(
+        self, bundle: Bundle, run_case: RunCase, new_host: Callable[[Iterable[Swap], int | None], Any]
+    ) -> None:
         self._bundle, self._run_case, self._new_host = bundle, run_case, new_host
         self._steps_left = BUDGET
         self._own = orders.Inventory({}, [])
@@ -42,11 +44,22 @@ class Diagnosis:
 
     def _investigate_own_code(self, result: Result, entries: Entries) -> list[str]:
         """Returns the questions that no repair has mended."""
-        with self._session([]) as session:
-            self._own = session.inventory
+        if not self._bundle.public.outline:
+            return self._investigate(list(result.questions), entries)
+        # Each of a notebook's questions sees the names as they stood there, so it needs a lab of its own.
+        failed = list(dict.fromkeys(entry.check.question for entry in result.checks if not entry.passed))
+        for question in failed:
+            own = (entry for entry in result.checks if entry.check.question == question)
+            if any(is_open(entry) or entry.status is Status.UNFINISHED for entry in own):
+                self._investigate([question], entries)
+        return failed
+
+    def _investigate(self, questions: list[str], entries: Entries) -> list[str]:
+        with self._session([], questions[-1]) as session:
+            self._own = replace(session.inventory, sources=self._own.sources | session.inventory.sources)
             self._mark_leftover_stubs(entries)
             investigation = Investigation(session, self._bundle, entries, self._locate, self._steps_left, [])
-            for question in result.questions:
+            for question in questions:
                 investigation.look_into(question)
         return investigation.unresolved
 
@@ -59,15 +72,18 @@ class Diagnosis:
                 order = list(self._bundle.config.questions)
                 corrected = [name for name in order[: order.index(question)] if name in failed]
                 corrections = self._bundle.private.corrections
-                with self._session([swap for name in corrected for swap in corrections.get(name, ())]) as session:
+                with self._session(
+                    [swap for name in corrected for swap in corrections.get(name, ())], question
+                ) as session:
                     locate = partial(self._locate, sentence=_BEHIND_A_CORRECTION)
                     Investigation(session, self._bundle, entries, locate, self._steps_left, corrected).look_into(
                         question
                     )
 
     @contextlib.contextmanager
-    def _session(self, swaps: list[Swap]) -> Iterator[Session]:
-        with contextlib.closing(self._new_host(swaps)) as host:
+    def _session(self, swaps: list[Swap], question: str) -> Iterator[Session]:
+        outline = self._bundle.public.outline
+        with contextlib.closing(self._new_host(swaps, outline and outline.stop_of(question))) as host:
             session = Session(host.exchange, self._run_case, self._bundle.public.provided)
             yield session
             self._steps_left -= session.steps

@@ -131,4 +131,6 @@ def blank_execution(bundle: Bundle, check: Check, case: str, student: str = "") 
     seed = seed_from(case, "" if check.is_public else student)
     # Comparing a value takes several times its size, which a huge wrong answer must not cost the grader.
     max_reply = max(_MIN_REPLY_LIMIT, 8 * check.largest_reply) if check.largest_reply else math.inf
-    return Execution(seed, folders, bundle.public.exceptions, bundle.public.names, check.uses_operators, max_reply)
+    execution = Execution(seed, folders, bundle.public.exceptions, bundle.public.names, check.uses_operators, max_reply)
+    execution.stop = bundle.stop_of(check)
+    return execution

@@ -81,7 +81,9 @@ class Worker:
             if self._unloadable:
                 raise self._unloadable
             self._statement = ""
-            if not self._channel:
+            if self._channel:
+                self._channel.send(END_CHECK)  # between checks, it ends all those of this stop
+            else:
                 self._launcher.scratch.fill(self._files)
                 self._channel = self._launcher.start()
             try:

@@ -9,6 +9,7 @@ import signal
 import sys
 import tempfile
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
@@ -35,8 +36,8 @@ _read_program = msgspec.msgpack.Decoder(Program).decode
 
 
 def serve_submission(channel: Channel, scratch: str, stack_fd: int) -> None:
-    module, program = _load(channel, scratch, stack_fd)
-    (_serve_checks if is_stateless(module, program.entry_points) else _fork_checks)(channel, module)
+    for module, program in _loads(channel, scratch, stack_fd):
+        (_serve_checks if is_stateless(module, program.entry_points) else _fork_checks)(channel, module)
 
 
 def main_without_fork(scratch: str) -> None:
@@ -45,10 +46,10 @@ def main_without_fork(scratch: str) -> None:
     for fd in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), fd)
     prepare(scratch)
-    module, _ = _load(channel, scratch, os.open(Path(scratch).with_name(STACK_FILE), os.O_WRONLY))
-    channel.receive()
-    _serve(channel, module)
-    os._exit(0)
+    for module, _ in _loads(channel, scratch, os.open(Path(scratch).with_name(STACK_FILE), os.O_WRONLY)):
+        if channel.receive()[0] == BEGIN_CHECK:
+            _serve(channel, module)
+            os._exit(0)
 
 
 def prepare(scratch: str) -> None:
@@ -72,16 +73,22 @@ def prepare(scratch: str) -> None:
             server.exchange(encoder.frame(Request(operation, [operands[0], encoder.pack(operands[1])])), bytearray)
 
 
-def _load(channel: Channel, scratch: str, stack_fd: int) -> tuple[ModuleType, Program]:
+def _loads(channel: Channel, scratch: str, stack_fd: int) -> Iterator[tuple[ModuleType, Program]]:
+    """The submission as loaded and, in a master notebook's, as loaded further whenever checks have ended."""
     faulthandler.enable(stack_fd, all_threads=False)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGTERM, stack_fd, all_threads=False)
     sys.dont_write_bytecode = True
     random.seed(0)
     program = _read_program(channel.receive()[1])
-    module, loaded = Loader(program, scratch, lambda place: channel.exchange(place.encode(), bytearray)).load()
-    channel.send(REPLY, msgspec.msgpack.encode(msgspec.structs.replace(loaded, blocked=list(blocked_actions))))
-    return module, program
+    loader = Loader(program, scratch, lambda place: channel.exchange(place.encode(), bytearray))
+    module, loaded = loader.load()
+    while True:
+        channel.send(REPLY, msgspec.msgpack.encode(msgspec.structs.replace(loaded, blocked=list(blocked_actions))))
+        yield module, program
+        if not program.stops:
+            return
+        module, loaded = loader.resume(_read_program(channel.receive()[1]).until)
 
 
 def _serve_checks(channel: Channel, module: ModuleType) -> None:
@@ -111,6 +118,7 @@ def _fork_checks(channel: Channel, module: ModuleType) -> None:
             os.waitpid(-1, os.WNOHANG)
             ending += b"left a process behind"
         channel.send(EXITED, ending)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
 
 
 def _serve(channel: Channel, module: ModuleType) -> Server:
