@@ -72,9 +72,8 @@ class Diagnosis:
                 order = list(self._bundle.config.questions)
                 corrected = [name for name in order[: order.index(question)] if name in failed]
                 corrections = self._bundle.private.corrections
-                with self._session(
-                    [swap for name in corrected for swap in corrections.get(name, ())], question
-                ) as session:
+                swaps = [swap for name in corrected for swap in corrections.get(name, ())]
+                with self._session(swaps, question) as session:
                     locate = partial(self._locate, sentence=_BEHIND_A_CORRECTION)
                     Investigation(session, self._bundle, entries, locate, self._steps_left, corrected).look_into(
                         question
@@ -83,7 +82,8 @@ class Diagnosis:
     @contextlib.contextmanager
     def _session(self, swaps: list[Swap], question: str) -> Iterator[Session]:
         outline = self._bundle.public.outline
-        with contextlib.closing(self._new_host(swaps, outline and outline.stop_of(question))) as host:
+        stop = outline.stop_of(question) if outline else None
+        with contextlib.closing(self._new_host(swaps, stop)) as host:
             session = Session(host.exchange, self._run_case, self._bundle.public.provided)
             yield session
             self._steps_left -= session.steps

@@ -48,7 +48,7 @@ def diagnose_live(grader: Grader, result: Result, module: ModuleType) -> Result:
         signal.alarm(MOST_SECONDS)
         limit_memory(grader.bundle.config.limits.memory_mb, has_libraries=True)
         relax()
-        diagnosis = Diagnosis(grader.bundle, partial(grader.run_case, ""), lambda swaps: LiveLab(module))
+        diagnosis = Diagnosis(grader.bundle, partial(grader.run_case, ""), lambda swaps, stop: LiveLab(module))
         with open(writer, "wb") as pipe:
             pipe.write(msgspec.msgpack.encode(diagnosis.of(result)))
 
