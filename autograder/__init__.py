@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from autograder.runtime.checks.assertions.curves import assert_curve as assert_curve
     from autograder.runtime.checks.assertions.curves import assert_learns as assert_learns
     from autograder.runtime.checks.assertions.figures import attach_figure as attach_figure
+    from autograder.runtime.checks.assertions.figures import figure_of as figure_of
     from autograder.runtime.checks.assertions.forbidden import assert_no_loops as assert_no_loops
     from autograder.runtime.checks.assertions.forbidden import assert_not_used as assert_not_used
     from autograder.runtime.checks.assertions.gradients import assert_gradient as assert_gradient
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from autograder.runtime.checks.mistakes import mistake as mistake
     from autograder.runtime.checks.points import award as award
     from autograder.runtime.checks.points import bonus as bonus
+    from autograder.runtime.checks.programs import run_program as run_program
     from autograder.runtime.checks.proxy.link import call_in_worker as call_in_worker
 
 _HOMES = {
@@ -41,8 +43,10 @@ _HOMES = {
     "award": "points",
     "bonus": "points",
     "call_in_worker": "proxy.link",
+    "figure_of": "assertions.figures",
     "mistake": "mistakes",
     "require": "failure",
+    "run_program": "programs",
     "unpack": "assertions.values",
 }
 __all__ = list(_HOMES)

@@ -116,13 +116,11 @@ def draft(solution: Solution, root: Path) -> Bundle:
     for name, path in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, root / name)
-    allowed = libraries.allowed(
-        assignment,
-        [
-            *(file.path for file in solution.files.values() if file.text),
-            *(files[name] for name in provided if name.endswith(".py")),
-        ],
-    )
+    sources = [
+        *(file.path for file in solution.files.values() if file.text),
+        *(files[name] for name in provided if name.endswith(".py")),
+    ]
+    allowed = libraries.allowed(assignment, sources)
     lint.refuse_slips(assignment, allowed)
     stubs, names = solution.stubs(), solution.top_level_names
     cells = own_cells(assignment.name, config, *stubs.values()) if solution.layout.is_one_file else []
@@ -140,6 +138,7 @@ def draft(solution: Solution, root: Path) -> Bundle:
         provided=provided,
         boilerplate=sorted(lines),
         given=solution.given(),
+        preloads=libraries.preloads(assignment, allowed, sources, list(check_files.values())),
     )
     requirements = libraries.requirements(assignment, {*allowed, *libraries.imported(assignment, check_files.values())})
     if assignment.notebook:

@@ -2,17 +2,20 @@
 
 import ast
 import importlib.util
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 
 from autograder.build import installed
-from autograder.course.assignment import Assignment, parse_file
+from autograder.course.assignment import Assignment, parse_file, read_text
 from autograder.runtime.loading.imports import DECORATIVE
 
+# A miss costs only time: matplotlib is then imported for each submission that needs it.
+_LOOKS_AT_FIGURES = re.compile(r"figure_of|matplotlib\.(figure|axes)|\.plt\.|\.get_(axes|lines|title|[xy]label)\(")
 _ALWAYS_INSTALLED = {
     "autograder",
     "gradescope_utils",
@@ -33,13 +36,27 @@ def imported(assignment: Assignment, paths: Iterable[Path]) -> set[str]:
         for name in (*assignment.published_files, *assignment.private_files)
         for part in Path(name).with_suffix("").parts
     )
-    names: set[str] = set()
-    for node in (node for path in paths for node in ast.walk(parse_file(assignment, path))):
-        if isinstance(node, ast.Import):
-            names.update(alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            names.add((node.module or "").partition(".")[0])
+    names = {name.partition(".")[0] for path in paths for name in _imported_names(assignment, path)}
     return {name for name in names - own - sys.stdlib_module_names if importlib.util.find_spec(name)}
+
+
+def preloads(assignment: Assignment, libraries: Iterable[str], sources: list[Path], checks: list[Path]) -> list[str]:
+    """The modules that are imported once for a whole class: `libraries`, and the parts of them that the course uses."""
+    heavy = set(libraries) - {"numpy"}
+    names = {name for path in (*sources, *checks) for name in _imported_names(assignment, path)} if heavy else set()
+    modules = heavy | {name for name in names if name.partition(".")[0] in heavy}
+    if any(_LOOKS_AT_FIGURES.search(read_text(path)) for path in checks):
+        modules.add("matplotlib.pyplot")
+    return sorted(modules)
+
+
+def _imported_names(assignment: Assignment, path: Path) -> Iterator[str]:
+    """In full. After `from`, a name may be a module's or not."""
+    for node in ast.walk(parse_file(assignment, path)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def allowed(assignment: Assignment, sources: Iterable[Path]) -> list[str]:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -19,22 +18,19 @@ from autograder.runtime.checks.execution import Execution, Transport
 from autograder.runtime.checks.outcome import Outcome
 from autograder.runtime.checks.pickling import places_of
 from autograder.runtime.checks.proxy.link import connect
-from autograder.runtime.checks.proxy.recording import NotRecorded, Recording, recorder, replayer
+from autograder.runtime.checks.proxy.recording import NotRecorded, Recording, nudged, recorder, replayer
 from autograder.runtime.errors import UnsoundChecks
 from autograder.runtime.grading.grader import Grader, blank_execution
 from autograder.runtime.grading.host import transport_to
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.model.bundle import Check
 from autograder.runtime.model.status import Status
-from autograder.runtime.protocol.calls import Reply
-from autograder.runtime.protocol.channel import Answer, Frame
-from autograder.runtime.protocol.wire import Decoder
 from autograder.runtime.submission.read import Submission
 from autograder.runtime.text import points
 
 _SEED_NOTE = "a global seed does not reach student code, which runs in another process: pass a generator."
 _OUTPUT_NOTE = "a test must show what is saved below its cell. Run the whole notebook, and save it."
-_PROCESS_NOTE = 'if it passes in a single process, see "What cannot cross" in docs/migrating.md.'
+_PROCESS_NOTE = 'if it passes in a single process, see "What cannot cross" in docs/boundary.md.'
 
 
 def try_loading(grader: Grader, solution: Solution) -> None:
@@ -168,21 +164,8 @@ def try_replay(grader: Grader, locator: Locator) -> None:
 def _replay(grader: Grader, check: Check, case: str, recorded: Transport) -> BaseException | None:
     execution = blank_execution(grader.bundle, check, case)
     execution.is_recording = True
-    connect(execution, _nudged(grader.reference.transport()), recorded)
+    connect(execution, nudged(grader.reference.transport()), recorded)
     return grader.suite.run(case, execution).error
-
-
-def _nudged(transport: Transport) -> Transport:
-    def exchange(request: Frame, answer: Answer, name: str) -> Frame:
-        reply = transport(request, answer, name)
-        decoder = Decoder(reply, lambda *exported: tuple(exported), Reply)
-        decoder.unpack(decoder.message.value)
-        for value in decoder.mutables:
-            if isinstance(value, np.ndarray) and value.dtype == float:
-                value *= 1 + 1e-13  # the arrays are views of the reply
-        return reply
-
-    return exchange
 
 
 def try_stub(grader: Grader, sandbox: Sandbox, locator: Locator) -> None:

@@ -39,7 +39,7 @@ def test_every_command_and_example_works(cli, tmp_path, page):
 
 
 def test_the_example_of_a_mistake_gives_its_hint(cli, tmp_path):
-    [(_, _, example)] = blocks("checks.md")
+    [example] = [text for _, _, text in blocks("checks.md") if "@mistake" in text]
     sigmoid = "import numpy as np\ndef sigmoid(a):\n # BEGIN SOLUTION\n return 1 / (1 + np.exp(-a))\n # END SOLUTION"
     check = "@weight(1)\ndef test_values(student, reference):\n assert_close(student.sigmoid(2), reference.sigmoid(2))"
     files = {

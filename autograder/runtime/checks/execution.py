@@ -46,7 +46,8 @@ class Execution:
     names_used: set[str] = field(default_factory=set)
     used_operators: bool = False
     tensor_dtypes: set[str] = field(default_factory=set)  # of the tensors that the check has passed in
-    unheeded: Raised | None = None  # the first attribute that the check set, and that the student's code never reads
+    # If the check fails, this is why: an attribute that it set and the code never reads, or what ended a program.
+    root_cause: Raised | None = None
     blocked: set[str] = field(default_factory=set)
     margins: list[Margin] = field(default_factory=list)
     figures: list[Draw] = field(default_factory=list)

@@ -82,8 +82,8 @@ def _explain(error: BaseException, execution: Execution) -> Outcome:
         return _explain_exception(error.raised, subject, execution.names)
     if isinstance(error, (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)):
         return Outcome(Status.SKIPPED, 0, f"The check was skipped, so it earns nothing: {error}")
-    if execution.unheeded and not isinstance(error, Unsupported):  # whatever went wrong follows from that
-        return _explain_exception(execution.unheeded, subject, execution.names)
+    if execution.root_cause and not isinstance(error, Unsupported):  # whatever went wrong follows from that
+        return _explain_exception(execution.root_cause, subject, execution.names)
     if type(error).__name__ == "GradcheckError":
         message = f"The gradient from {subject} disagrees with finite differences. {printable(str(error), 600)}"
         return Outcome(Status.WRONG, 0, message.strip(), "", [], fingerprint.of_value(message[-80:], "gradcheck"))

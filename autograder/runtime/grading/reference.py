@@ -5,6 +5,7 @@ import importlib.util
 import math
 import os
 import sys
+import tempfile
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ from autograder.runtime.loading.imports import Libraries
 from autograder.runtime.loading.loader import gathered
 from autograder.runtime.loading.parsing import statements_of
 from autograder.runtime.loading.plotting import Plotter
+from autograder.runtime.loading.script import SCRIPT, Script
 from autograder.runtime.loading.statements import IMPORTS, Runs, Statement
 from autograder.runtime.loading.swap import Swapper
 from autograder.runtime.model.bundle import Bundle
@@ -25,6 +27,7 @@ from autograder.runtime.model.layout import import_name
 from autograder.runtime.model.outline import line_of_stop
 from autograder.runtime.model.source import Cell, Swap
 from autograder.runtime.protocol.channel import Answer, Frame
+from autograder.runtime.protocol.torch_modes import CalleeModes
 from autograder.runtime.worker.server import Server
 
 
@@ -33,9 +36,10 @@ class Reference:
 
     def __init__(self, bundle: Bundle, folder: Path | None = None) -> None:
         self.bundle, self.interactive = bundle, bool(folder)
-        self._statements: dict[str, list[Statement]] = {}  # by file
+        self.all_statements: dict[str, list[Statement]] = {}  # by file, with those under a main guard
+        self._statements: dict[str, list[Statement]] = {}  # those that an import runs
         for file, text in bundle.private.reference.items():
-            parsed = statements_of([Cell(str(folder / file) if folder else file, text)], [])
+            parsed = self.all_statements[file] = statements_of([Cell(str(folder / file) if folder else file, text)], [])
             self._statements[file] = [s for s in parsed if s.runs in (Runs.ALWAYS, Runs.WHEN_IMPORTED)]
         self._is_run: dict[Statement, bool] = {}
 
@@ -53,7 +57,10 @@ class Reference:
 
         def exchange(request: Frame, answer: Answer, name: str) -> Frame:
             if not servers:
-                servers.append(Server(self.load(swap, current_or_blank().stop)))
+                with (
+                    CalleeModes().applied()
+                ):  # so that its top-level code does not draw from, or seed, the check's torch
+                    servers.append(Server(self.load(swap, current_or_blank().stop)))
             return servers[0].exchange(request, answer)
 
         return exchange
@@ -114,6 +121,8 @@ class _Copy:
 
     def _fill(self, module: ModuleType, file: str) -> None:
         swapper = Swapper(self._swap) if self._swap and self._layout.module_in(file) == self._swap.module else None
+        swaps = [swapper.swap] if swapper else []
+        vars(module)[SCRIPT] = Script(self._reference.all_statements[file], swaps, lambda: self._program_folder.name)
         for code in self._reference.code_of(file, vars(module), self._stop):
             exec(code, vars(module))
             if swapper and self._stop is not None:  # a notebook's answers are often worked out by its functions
@@ -123,6 +132,15 @@ class _Copy:
             swapper.complete(module)
             if swapper.error:
                 raise swapper.error
+
+    @cached_property
+    def _program_folder(self) -> "tempfile.TemporaryDirectory[str]":
+        """Like a submission's, for running as a program. It lasts as long as this copy does."""
+        folder = tempfile.TemporaryDirectory(prefix="autograder-program-")
+        for name, content in self._reference.bundle.provided_files.items():
+            Path(folder.name, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder.name, name).write_bytes(content)
+        return folder
 
     @contextlib.contextmanager
     def _loading(self, module: ModuleType) -> Iterator[None]:

@@ -33,7 +33,11 @@ class Sandbox:
         self._launcher = launcher or Launcher()
         try:
             self._launcher.configure(
-                bundle.config.limits.memory_mb, confined, bundle.public.packages, [bundle.root, *secrets]
+                bundle.config.limits.memory_mb,
+                confined,
+                bundle.public.packages,
+                [bundle.root, *secrets],
+                bundle.public.preloads,
             )
         except BaseException:
             self._launcher.close()

@@ -16,6 +16,7 @@ from autograder.runtime.loading.module_run import ModuleRun
 from autograder.runtime.loading.notes import Notes
 from autograder.runtime.loading.plotting import Plotter
 from autograder.runtime.loading.runner import Runner
+from autograder.runtime.loading.script import SCRIPT, Script
 from autograder.runtime.loading.shell import Shell
 from autograder.runtime.loading.sources import Sources
 from autograder.runtime.loading.statements import Statement
@@ -112,6 +113,7 @@ class Loader:
         if any(name.startswith(serial_pools.LIBRARIES) for statement in statements for name in statement.mentions):
             serial_pools.replace_process_pools()
         swappers = self._swappers_for(module, path, is_main)
+        vars(module)[SCRIPT] = Script(statements, [swapper.swap for swapper in swappers], lambda: self._folder)
         if is_main and self._program.stops:
             self._stretches = Stretches(self._runner, module, statements, swappers)
             self._stretches.run(self._program.until, self._settle_libraries)

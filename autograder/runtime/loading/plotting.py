@@ -9,10 +9,11 @@ import importlib
 import operator
 import os
 import sys
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -29,9 +30,12 @@ _NOT_FROM_NUMPY = {"abs", "bool", "max", "min", "pow", "round"}  # pylab leaves 
 class Plotter:
     """Keeps the calls that wait. `before_drawing` is told when the real library is about to run."""
 
+    all: "ClassVar[weakref.WeakSet[Plotter]]" = weakref.WeakSet()
+
     def __init__(self, before_drawing: Callable[[], None] = lambda: None) -> None:
         self.waiting: deque[Deferred] = deque(maxlen=_MAX_WAITING)
         self._before_drawing = before_drawing
+        Plotter.all.add(self)
 
     def library(self, name: str) -> "Deferred":
         return Deferred(self, name.rpartition(".")[2], importlib.import_module, name)
@@ -101,6 +105,11 @@ class Deferred:
 
     def __mro_entries__(self, _: object) -> tuple[type]:
         return (real(self),)
+
+
+def is_deferred_result(value: Any) -> bool:
+    """As against a library itself, which a check may patch or pass over without a plot being drawn."""
+    return type(value) is Deferred and value._name not in ("pyplot", *PLOTTING_LIBRARIES)
 
 
 def real(value: Any) -> Any:

@@ -79,6 +79,7 @@ class Public(Struct, frozen=True):
     provided: list[str]  # files that are placed beside the student's
     boilerplate: list[str]  # the lines of the stub and the notebook
     given: dict[str, str]  # the source of the stub's finished functions and methods
+    preloads: list[str] = []  # modules that are imported once, before any submission
     entry_points: list[str] = []
     checks: list[Check] = []
     hidden_points: dict[str, float] = {}  # by question

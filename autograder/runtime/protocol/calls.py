@@ -80,6 +80,17 @@ class CallbackReply(Struct, array_like=True):
     tensors: list[TensorUpdate] = []
 
 
+class Ended(Struct, array_like=True):
+    """How a run of the submission as a program ended."""
+
+    status: int
+    stdout: bytes
+    stderr: bytes
+    files: dict[str, bytes]  # that it wrote
+    raised: Raised | None  # that it did not catch
+    calls: list[str]  # the names that its top-level code mentions
+
+
 def read_request(frame: Frame | bytes) -> Request:
     """For an onlooker: with its values unpacked, and a descriptive tuple for whatever does not cross by value."""
     decoder = Decoder(_own_copy(frame), describe_export, Request)

@@ -34,6 +34,9 @@ class LargeFrame(bytearray):
     def __bytes__(self) -> bytes:
         return b"".join(self.pieces)
 
+    def __reduce_ex__(self, _: object) -> tuple[type, tuple[bytes]]:
+        return bytearray, (bytes(self),)
+
 
 def whole(frame: Frame) -> Frame:
     """`frame` in one piece."""

@@ -51,3 +51,4 @@ class Policy(Struct, frozen=True):
     confined: bool
     packages: list[str]  # top-level names in site-packages that stay readable
     secrets: list[str]  # paths that must prove unreadable
+    preloads: list[str]  # modules to import first

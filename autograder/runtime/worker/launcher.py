@@ -53,12 +53,14 @@ class Launcher:
                 call = f"zygote.main({fd}, sys.argv[1])"
                 self._process = _python(call, str(self.scratch.path), subprocess.DEVNULL, pass_fds=[fd])
 
-    def configure(self, memory_mb: int, confined: bool, packages: list[str], secrets: list[Path]) -> None:
+    def configure(
+        self, memory_mb: int, confined: bool, packages: list[str], secrets: list[Path], preloads: list[str]
+    ) -> None:
         if not self.forks:
             if confined:
                 raise Unconfinable("confinement needs Linux")
             return
-        policy = {"memory_mb": memory_mb, "confined": confined, "packages": packages}
+        policy = {"memory_mb": memory_mb, "confined": confined, "packages": packages, "preloads": preloads}
         policy.update(scratch=str(self.scratch.path), secrets=[str(path.resolve()) for path in secrets])
         reply = b""
         with contextlib.suppress(ConnectionError), self._control.makefile("rb") as replies:

@@ -9,39 +9,36 @@ import gc
 import importlib
 import os
 import sys
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.protocol.codecs import import_codecs
 
 
-def preload(modules: Sequence[str]) -> None:
-    """Import `modules`, and do what their libraries put off until first use."""
+def preload(modules: Sequence[str], packages: Sequence[str]) -> None:
+    """Import `modules`, and do what their libraries put off until first use. `packages` are all that may be imported."""
+    # Libraries do in one process what they would spread over several, which confinement denies.
+    os.environ.update(JOBLIB_MULTIPROCESSING="0", LOKY_MAX_CPU_COUNT="1", MPLBACKEND="Agg")
     if not modules:
         return
-    was_collecting = gc.isenabled()
     gc.disable()  # imports make many objects and little garbage
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for name in modules:
-            with contextlib.suppress(Exception):  # whoever needs it will fail to import it too, and say why
-                importlib.import_module(name)
-        for library in _WARM_UPS.keys() & {name.partition(".")[0] for name in modules}:
+    for name in modules:
+        with contextlib.suppress(Exception):  # it may be no module; if it is, whoever needs it will be told
+            importlib.import_module(name)
+    import_codecs(packages)
+    for library, warm_up in _WARM_UPS.items():
+        if library in sys.modules:
             with contextlib.suppress(Exception):
-                _WARM_UPS[library]()
-    if was_collecting:
-        gc.enable()
-
-
-def preload_for_students(modules: Sequence[str], packages: Sequence[str] = ()) -> None:
-    """In the zygote. Libraries do in one process what they would spread over several, which confinement denies."""
-    os.environ.update(JOBLIB_MULTIPROCESSING="0", LOKY_MAX_CPU_COUNT="1", MPLBACKEND="Agg")
-    preload(modules)
-    import_codecs([*modules, *packages])
+                warm_up()
     if "torch" in sys.modules:
         importlib.import_module("autograder.runtime.protocol.tensors")
         _load_batches_in_process()
+    fix_randomness(0)
+    gc.freeze()
+    gc.enable()
 
 
 def _warm_up_torch() -> None:
@@ -49,13 +46,12 @@ def _warm_up_torch() -> None:
     from torch.utils.data import DataLoader, TensorDataset
 
     # No `backward`: it would start the threads of a graphics card, after which PyTorch refuses to work in a fork.
-    with torch.random.fork_rng(devices=[]):
-        model = torch.nn.Linear(2, 2)
-        for (batch,) in DataLoader(TensorDataset(torch.zeros(2, 2)), shuffle=True):
-            torch.testing.assert_close(model(batch), model(batch))
-        optimizer = torch.optim.Adam(model.parameters())  # which imports torch's compiler, for over a second
-        optimizer.zero_grad()
-        optimizer.step()
+    model = torch.nn.Linear(2, 2)
+    for (batch,) in DataLoader(TensorDataset(torch.zeros(2, 2)), shuffle=True):
+        torch.testing.assert_close(model(batch), model(batch))
+    optimizer = torch.optim.Adam(model.parameters())  # which imports torch's compiler, for over a second
+    optimizer.zero_grad()
+    optimizer.step()
 
 
 def _warm_up_pandas() -> None:
@@ -65,20 +61,30 @@ def _warm_up_pandas() -> None:
 
 
 def _warm_up_scipy() -> None:
-    if "scipy.linalg" in sys.modules:  # its own BLAS reserves a large buffer on first use
-        import numpy as np
+    from scipy import linalg
 
-        sys.modules["scipy.linalg"].solve(np.eye(200) + 1, np.eye(200))
+    linalg.solve(np.eye(200) + 1, np.eye(200))  # its own BLAS reserves a large buffer on first use
 
 
 def _warm_up_sklearn() -> None:
     from sklearn.cluster import KMeans
 
     KMeans(1, random_state=0).fit([[0.0]])  # finds the thread pools in /proc, which a confined process cannot read
-    _warm_up_scipy()
 
 
-_WARM_UPS = {"torch": _warm_up_torch, "pandas": _warm_up_pandas, "scipy": _warm_up_scipy, "sklearn": _warm_up_sklearn}
+def _warm_up_pyplot() -> None:
+    from matplotlib import pyplot
+
+    pyplot.close(pyplot.subplots()[0])  # loads the backend
+
+
+_WARM_UPS = {
+    "torch": _warm_up_torch,
+    "pandas": _warm_up_pandas,
+    "scipy.linalg": _warm_up_scipy,
+    "sklearn": _warm_up_sklearn,
+    "matplotlib.pyplot": _warm_up_pyplot,
+}
 
 
 def _load_batches_in_process() -> None:

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from autograder.runtime.confinement.blocked import blocked_actions
+from autograder.runtime.loading.plotting import is_deferred_result, real
 from autograder.runtime.loading.printing import Printed
 from autograder.runtime.loading.tracebacks import describe
 from autograder.runtime.protocol.calls import Callback, CallbackReply, Change, ObjectChange, Reply, Request
@@ -17,12 +18,21 @@ from autograder.runtime.protocol.lineage import lineage_of
 from autograder.runtime.protocol.operations import OPERATIONS
 from autograder.runtime.protocol.side import TENSOR_TAGS, Side
 from autograder.runtime.protocol.torch_modes import CalleeModes
-from autograder.runtime.protocol.wire import Decoder, Encoder, TooLarge
+from autograder.runtime.protocol.wire import Decoder, Encoder, Instead, TooLarge
 from autograder.runtime.worker import attributes, shared_state
 from autograder.runtime.worker.code_reading import find_loop, find_use
+from autograder.runtime.worker.figures import drawn_figure
 from autograder.runtime.worker.passed_objects import PassedObjects
+from autograder.runtime.worker.programs import run_program
 
-_OPERATIONS: dict[str, Any] = {**OPERATIONS, "find_loop": find_loop, "find_use": find_use, **shared_state.OPERATIONS}
+_OPERATIONS: dict[str, Any] = {
+    **OPERATIONS,
+    "find_loop": find_loop,
+    "find_use": find_use,
+    "run_program": run_program,
+    "draw": drawn_figure,
+    **shared_state.OPERATIONS,
+}
 
 
 @dataclass
@@ -113,6 +123,8 @@ class Server(Side):
     def _export(self, passed: PassedObjects, attribute: Any, value: Any) -> Any:
         if codec_of(value):
             return self._tensors.export(value, always=value is attribute)
+        if is_deferred_result(value):
+            return Instead(real(value))
         if passed.watched and (index := passed.index_of(value)) is not None:
             return "passed", index
         return self._handle(value)

@@ -10,11 +10,10 @@ from typing import Any
 
 import msgspec
 
-from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.protocol.channel import Channel
 from autograder.runtime.protocol.messages import Policy
 from autograder.runtime.worker.forks import adopt_orphans, end_group, fork
-from autograder.runtime.worker.preload import preload_for_students
+from autograder.runtime.worker.preload import preload
 from autograder.runtime.worker.resources import limit_files, limit_memory
 from autograder.runtime.worker.scratch import STACK_FILE, remove
 from autograder.runtime.worker.submission_process import prepare, serve_submission
@@ -31,9 +30,7 @@ def main(control_fd: int, scratch: str) -> None:
     try:
         with contextlib.suppress(ConnectionError, msgspec.DecodeError):
             policy = msgspec.json.decode(control.makefile("rb").readline(), type=Policy)
-            libraries = [name for name in policy.packages if name in ("torch", "pandas", "scipy", "sklearn")]
-            preload_for_students(libraries)
-            fix_randomness(0)
+            preload(policy.preloads, policy.packages)
             confinement, problem = _confinement(policy) if policy.confined else (None, "")
             tmp_user = confinement.user if confinement and confinement.shares_tmp else None
             control.sendall(msgspec.json.encode([problem, tmp_user]) + b"\n")

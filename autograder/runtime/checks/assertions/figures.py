@@ -9,7 +9,9 @@ import numpy as np
 
 from autograder.runtime.checks.assertions.patterns import Array
 from autograder.runtime.checks.execution import current_or_blank
-from autograder.runtime.checks.failure import Draw
+from autograder.runtime.checks.failure import Draw, Failure, Unsupported
+from autograder.runtime.checks.proxy.handles import CallableHandle
+from autograder.runtime.checks.proxy.imports import ImportedName
 
 _MAX_CLASSES = 20
 _MAX_REMEMBERED = 256
@@ -19,6 +21,18 @@ _rendered: dict[bytes, bytes] = {}  # a class makes the same few mistakes
 def attach_figure(draw: Draw) -> None:
     """Show `draw(ax)` with this check's result. It is called after the check, so it cannot use student code."""
     current_or_blank().figures.append(draw)
+
+
+def figure_of(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """Call a student's or the reference's function, and give the matplotlib figure that it returns or draws on."""
+    __tracebackhide__ = True
+    function = function._resolve() if type(function) is ImportedName else function
+    if not isinstance(function, CallableHandle):
+        raise Unsupported("figure_of takes a function and its arguments, as in figure_of(student.plot, losses)")
+    figure = function._link.request("draw", (function, *args), kwargs)
+    if figure is None:
+        raise Failure(f"{function._label} drew no figure.", got=None)
+    return figure
 
 
 def render(draw: Draw) -> bytes:

@@ -1,5 +1,6 @@
 """Makes `import MODULE` and `from MODULE import name` in a check file reach the student's code."""
 
+import importlib
 import operator
 from collections.abc import Callable
 from types import ModuleType
@@ -32,7 +33,7 @@ class ImportedName:
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        return type(self._resolve()) if is_running() else ImportedName
+        return self._resolve().__class__ if is_running() else ImportedName
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
@@ -67,6 +68,8 @@ for _name, _method in _METHODS.items():
 
 def proxy_module(bundle: Bundle) -> ModuleType:
     """What checks get when they import the assignment's module. Of several, it holds the others as attributes."""
+    if "torch" in bundle.public.libraries:
+        importlib.import_module("torch")  # before any check file is, so that what those draw at the top is seeded too
     modules = {path: _proxy(path, file, bundle) for path, file in bundle.public.layout.files.items()}
     root = modules.get("") or ModuleType("")
     for path, module in modules.items():

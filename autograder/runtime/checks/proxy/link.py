@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from autograder.runtime.checks.proxy.pickling import ObjectPickler
 
 _SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
+_CALLS = ("call", "draw")
 _MAX_ITERATED = 100_000
 
 
@@ -82,7 +83,7 @@ class Link(Side):
                 handle = next(operand for operand in operands if isinstance(operand, Handle))
                 raise Failure(f"Expected numbers, but got an object of type {handle._type_name}.", got="object")
         is_backward = operation == "call" and operands[0]._label == BACKWARD  # a report names the forward call
-        if (operation == "call" and not is_backward) or operation in ARITHMETIC:
+        if (operation in _CALLS and not is_backward) or operation in ARITHMETIC:
             execution.last_call = call
 
     def _reads_object(self, operation: str, subject: Any) -> bool:
@@ -114,7 +115,7 @@ class Link(Side):
             raise Stopped(Status.CRASH, "sent the grader a reply that makes no sense") from error
         self._execution.blocked.update(printable(action, 50) for action in reply.blocked[:5])
         if self._is_student:
-            self._execution.unheeded = self._execution.unheeded or reply.unheeded
+            self._execution.root_cause = self._execution.root_cause or reply.unheeded
         if reply.printed:
             sys.stdout.write(reply.printed.decode(errors="replace"))
         inner, self._callback_error = self._callback_error, None
@@ -254,7 +255,7 @@ def _position(index: int, counts: list[int]) -> int:
 def _describe(operation: str, operands: tuple[Any, ...], keywords: dict[str, Any], is_lookup: bool) -> Call:
     subject = operands[0]
     if operation != "getattr":
-        return Call(subject._label if operation == "call" else f"__{operation}__", operands[1:], keywords)
+        return Call(subject._label if operation in _CALLS else f"__{operation}__", operands[1:], keywords)
     owner = subject._label if subject._is_global else subject._type_name
     return Call(operands[1] if is_lookup else f"{owner}.{operands[1]}", is_read=True)
 
