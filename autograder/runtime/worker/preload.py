@@ -19,7 +19,7 @@ from autograder.runtime.protocol.codecs import import_codecs
 
 
 def preload(modules: Sequence[str], packages: Sequence[str]) -> None:
-    """Import `modules`, and do what their libraries put off until first use. `packages` are all that may be imported."""
+    """Import `modules`, and do what their libraries put off until first use. `packages` are all that are readable."""
     # Libraries do in one process what they would spread over several, which confinement denies.
     os.environ.update(JOBLIB_MULTIPROCESSING="0", LOKY_MAX_CPU_COUNT="1", MPLBACKEND="Agg")
     if not modules:

@@ -35,7 +35,7 @@ def main(control_fd: int, scratch: str) -> None:
             tmp_user = confinement.user if confinement and confinement.shares_tmp else None
             control.sendall(msgspec.json.encode([problem, tmp_user]) + b"\n")
             limit_files()
-            limit_memory(policy.memory_mb, has_libraries=bool(libraries))
+            limit_memory(policy.memory_mb, has_libraries=bool(policy.preloads))
             gc.freeze()  # a collection would touch, and so copy, every page of a fork
             while fds := socket.recv_fds(control, 1, 2)[1]:
                 control.sendall(_supervise(control, fds, policy, confinement).to_bytes(2, "little", signed=True))
