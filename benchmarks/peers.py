@@ -62,5 +62,5 @@ def _cold(root: Path) -> None:
         "`run_autograder`, times faster",
     ]
     table("Seconds for one submission from a cold start", header, rows)
-    sizes = megabytes(image / "venv") + megabytes(image / "source"), megabytes(command.parents[1])
+    sizes = sum(megabytes(image / part) for part in ("python", "venv", "source")), megabytes(command.parents[1])
     table("Installed, in MB", ["our Gradescope image", "Otter", "ratio"], [[*sizes, sizes[0] / sizes[1]]])

@@ -1,4 +1,4 @@
-"""The zip's own scripts under Python 3.10, as Gradescope runs them."""
+"""The zip's own scripts as Gradescope runs them, on an image whose own Python is 3.10."""
 
 import json
 import os
@@ -19,13 +19,15 @@ def test_the_zip_sets_up_and_grades(zips, tmp_path, subtests):
     environment = {"AUTOGRADER_ROOT": root, "PATH": f"{python('3.10').parent}{os.pathsep}{os.environ['PATH']}"}
     done = run("bash", root / "source/setup.sh", env=environment)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert "the reference gets full marks, confined" in done.stdout
     shutil.copy(root / "source/run_autograder", root)
 
-    def submit(source, email="a@example.edu"):
+    def submit(source, email="a@example.edu", previous=()):
         for folder in ("submission", "results"):
             shutil.rmtree(root / folder, ignore_errors=True)
             (root / folder).mkdir()
         metadata = {"created_at": "2030-03-01T21:15:00.000000-08:00", "users": [{"id": 1, "email": email}]}
+        metadata["previous_submissions"] = previous
         write(root, {"submission_metadata.json": json.dumps(metadata)})
         write(root, {"submission/neural_net.py": source} if source else {})
         assert run("bash", "run_autograder", cwd=root, env=environment).returncode == 0
@@ -55,8 +57,9 @@ def test_the_zip_sets_up_and_grades(zips, tmp_path, subtests):
         results = submit("")
         assert (results["score"], "empty" in results["output"]) == (0, True)
 
-    with subtests.test("our own failure"):
-        (root / "source/bundle/checks/public.bin").write_bytes(b"damaged")
-        results = submit(REFERENCE)
-        assert "not your fault" in results["output"]
-        assert results["extra_data"]["autograder_error"]
+    with subtests.test("our own failure is told as such, and the previous score stands"):
+        (root / "source/bundle/hidden/data/digits_held_out.csv").unlink()
+        for previous in ([], [{"submission_time": "2030-02-28T10:00:00.000000-08:00", "score": 91}]):
+            results = submit(REFERENCE, previous=previous)
+            assert results["score"] == (91 if previous else 0) and "not your fault" in results["output"]
+            assert results["extra_data"]["autograder_error"] and "digits_held_out" in results["extra_data"]["reason"]
