@@ -18,7 +18,7 @@ import click
 
 from autograder.runtime.errors import GraderFault, UsageError
 from autograder.runtime.grading.our_faults import TryAlone
-from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.grading.sandbox import Sandbox, Try
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -73,18 +73,19 @@ class Pool:
         if not hasattr(os, "fork"):
             yield from _in_turn(work, numbers, self.new_sandbox)
             return
+        first, second = partial(self._sandbox, Try.FIRST), partial(self._sandbox, Try.SECOND)
         crowded = []
-        with contextlib.closing(_in_forks(work, numbers, self._shared_sandbox, self.processes)) as finished:
+        with contextlib.closing(_in_forks(work, numbers, first, self.processes)) as finished:
             for number, done in finished:
                 if isinstance(done, Crowded):
                     crowded.append(number)
                 else:
                     yield number, done
-        yield from _in_forks(work, crowded, self.new_sandbox, processes=1)
+        yield from _in_forks(work, crowded, second, processes=1)
 
-    def _shared_sandbox(self) -> Sandbox:
+    def _sandbox(self, which: Try) -> Sandbox:
         sandbox = self.new_sandbox()
-        sandbox.is_alone = False
+        sandbox.makes_try = which
         return sandbox
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from autograder.runtime.errors import GraderFault
 from autograder.runtime.grading.case_runner import Run
-from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.grading.sandbox import Sandbox, Try
 from autograder.runtime.model.manifest import Manifest
 from autograder.runtime.model.result import Result
 from autograder.runtime.model.status import Status
@@ -32,10 +32,10 @@ def grade_beyond_doubt(grade: Callable[[], Result], manifest: Manifest | None, s
     results = [grade()]
     if not _is_in_doubt(results[0], manifest, sandbox):
         return results[0]
-    if not sandbox.is_alone:
+    if sandbox.makes_try is Try.FIRST:
         raise TryAlone("It timed out while the machine was loaded.")
     had_its_time = _had_its_time(sandbox)
-    if not sandbox.watchdog.was_cut_short:  # as another try would be
+    if sandbox.makes_try is Try.BOTH and not sandbox.watchdog.was_cut_short:  # as another try would be
         results.insert(0, grade())
         had_its_time |= not _is_in_doubt(results[0], manifest, sandbox) or _had_its_time(sandbox)
     better = max(results, key=lambda result: result.score)

@@ -4,6 +4,7 @@ import math
 import posixpath
 import time
 from collections.abc import Callable, Iterable
+from enum import Enum, auto
 from pathlib import Path
 
 from autograder.runtime.grading.host import Host, program_of
@@ -19,6 +20,14 @@ _MOST_WAITING = 4  # times a submission's own time, that it may be kept waiting 
 _LEAST_PATIENCE = 60  # seconds
 
 
+class Try(Enum):
+    """Work that times out on a loaded machine gets two tries, the second with no other submission beside it."""
+
+    BOTH = auto()
+    FIRST = auto()
+    SECOND = auto()
+
+
 class Sandbox:
     """`secrets` are paths that confined code must prove unable to read. Pass a `launcher` that was started earlier."""
 
@@ -26,7 +35,7 @@ class Sandbox:
         self, bundle: Bundle, *, confined: bool, secrets: Iterable[Path] = (), launcher: Launcher | None = None
     ):
         self.is_confined = confined
-        self.is_alone = True  # whether no other submission is being graded beside this sandbox's
+        self.makes_try = Try.BOTH
         self.not_after = math.inf  # on `time.monotonic`, where a platform ends the whole run
         self._bundle = bundle
         self._overran: set[str] = set()  # the current submission's statements that have used up their time
