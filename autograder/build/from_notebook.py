@@ -9,11 +9,13 @@ from autograder.build.corrections import corrections
 from autograder.build.outputs.notebook import setup_cell
 from autograder.build.refusals import boundary
 from autograder.course.assignment import Assignment
+from autograder.course.master_notebook.convert import code_of
 from autograder.course.master_notebook.corrections import cell_corrections
 from autograder.course.master_notebook.model import Refused
 from autograder.course.master_notebook.source import NotebookSource
 from autograder.course.master_notebook.statements import as_python
 from autograder.course.solution import Solution
+from autograder.runtime.checks.cells.rewrite import filename_of
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.loading.notes import bare_lines
@@ -57,14 +59,12 @@ def completed(bundle: Bundle, solution: Solution) -> Bundle:
 
 def _refuse_what_cannot_cross(assignment: Assignment, notebook: NotebookSource, libraries: list[str]) -> None:
     """Most such tests fail on the reference. These would pass whatever the student wrote."""
-    for test in (test for question in notebook.conversion.master.questions for test in question.tests):
-        for part in (*test.along_with, test):
-            imports = [
-                source for source in notebook.conversion.names.set_up(part) if source.startswith(("import", "from"))
-            ]
-            tree = ast.parse("\n".join([as_python(part.source), *imports]))
-            for line, problem in boundary.unsupported(tree, "__main__", libraries):
-                raise assignment.cell_error(notebook.path, Refused(part.cell.number, f"{problem}.", line))
+    conversion = notebook.conversion
+    for test in conversion.tests:
+        imports = [source for source in conversion.names.set_up(test) if source.startswith(("import ", "from "))]
+        tree = ast.parse("\n".join([as_python(test.source), *imports]))
+        for line, problem in boundary.unsupported(tree, "__main__", libraries):
+            raise assignment.cell_error(notebook.path, Refused(test.cell.number, f"{problem}.", line))
 
 
 def without_free_points(grader: Grader, sandbox: Sandbox) -> Bundle:
@@ -77,3 +77,15 @@ def without_free_points(grader: Grader, sandbox: Sandbox) -> Bundle:
         for checks in (bundle.public.checks, bundle.private.checks)
     )
     return Bundle(bundle.root, replace(bundle.public, checks=public), replace(bundle.private, checks=hidden))
+
+
+def cell_trees(assignment: Assignment) -> dict[str, ast.Module]:
+    """Each test cell as if it were a check's body, by the file name that it runs under."""
+    trees = {}
+    for test in assignment.notebook.conversion.tests if assignment.notebook else ():
+        source = code_of(test)
+        trees[filename_of(source)] = tree = ast.parse("def test(): pass")
+        [function] = tree.body
+        assert isinstance(function, ast.FunctionDef)
+        function.body = ast.parse(source).body or function.body
+    return trees

@@ -42,6 +42,10 @@ class Conversion:
             question.tests = [test for test in question.tests if test.points or self._does_something(test)]
         self.stops = list(self._find_stops())
 
+    @property
+    def tests(self) -> list[Test]:
+        return [part for question in self.master.questions for test in question.tests for part in test.parts]
+
     @cached_property
     def questions(self) -> dict[str, config.Question]:
         return {
@@ -156,7 +160,7 @@ class Conversion:
 
     def _early_imports(self, tests: list[Test]) -> str:
         """So that the zips require what the tests import, and the grader imports it once and not for each student."""
-        parts = [part for test in tests for part in (*test.along_with, test)]
+        parts = [part for test in tests for part in test.parts]
         sources = [source for part in parts for source in (as_python(part.source), *self.names.set_up(part))]
         modules: set[str] = set()
         for node in (node for source in sources for node in ast.walk(ast.parse(source))):
@@ -168,7 +172,7 @@ class Conversion:
         return "".join(f"\ntry:\n    import {name} as _\nexcept ImportError:\n    pass\n" for name in sorted(modules))
 
     def _check(self, test: Test) -> str:
-        arguments = "".join(f"        {self._cell_test(part, test)},\n" for part in (*test.along_with, test))
+        arguments = "".join(f"        {self._cell_test(part, test)},\n" for part in test.parts)
         return (
             f"{CELL_COMMENT} {test.cell.number}\n"
             f"@weight({test.points!r})\n"
@@ -181,9 +185,8 @@ class Conversion:
     def _cell_test(self, test: Test, check: Test) -> str:
         is_hidden = check.visibility != "visible"
         seeding = [self.before_each_cell] if is_hidden and self.master.seed and not self.master.seed.variable else []
-        found = statements(test.cell, test.source)
         cell_test = CellTest(
-            found[0].source if test.calls_function else as_python(test.source),
+            code_of(test),
             set_up=[*self.names.set_up(test), *seeding],
             names=self.names.defined_before(test),
             shared=self.names.shared(test),
@@ -197,6 +200,12 @@ class Conversion:
         given = {name: value for name, value in asdict(cell_test).items() if value or name == "expected_output"}
         given.setdefault("source", "")
         return f"CellTest({', '.join(f'{name}={value!r}' for name, value in given.items())})"
+
+
+def code_of(test: Test) -> str:
+    """What runs. A function's call below it is only for the author's own run of the notebook."""
+    source = as_python(test.source)
+    return "\n".join(source.split("\n")[: ast.parse(source).body[0].end_lineno]) if test.calls_function else source
 
 
 def cell_comments(text: str) -> list[tuple[int, int]]:

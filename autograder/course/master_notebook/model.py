@@ -53,6 +53,10 @@ class Test:
     failure_message: str = ""
     along_with: list["Test"] = field(default_factory=list)  # the points need these to pass too
 
+    @property
+    def parts(self) -> list["Test"]:
+        return [*self.along_with, self]
+
 
 @dataclass(eq=False)
 class Question:

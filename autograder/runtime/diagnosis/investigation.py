@@ -128,6 +128,7 @@ class Investigation:
         until_step = min(session.steps + _SEARCH_STEPS, self._budget - _RESERVE_STEPS)
         others = (entry for entry in self._entries.values() if entry.check.question != question)
         passing = [entry.check for entry in others if entry.check.is_public and entry.passed and not entry.carried]
+        passing = [check for check in passing if self._bundle.stop_of(check) == self._bundle.stop_of(subject.check)]
         repair = find_repair(session, subject, trials, passing, until_step)
         if repair and (where := self._keep(repair, clues)):
             self._repairs.append((question, repair.candidate.definition, where))

@@ -2,12 +2,13 @@
 
 import ast
 import functools
+import zlib
 from dataclasses import dataclass
 from types import CodeType
 
 # The functions that rewritten code calls, which whoever runs it provides.
 NOTE, FORGET, SHOW, TYPE, SAME = (f"__cell_{name}__" for name in ("note", "forget", "show", "type", "same"))
-FILENAME = "<test cell>"
+BY_ASSERT = "<assert>"  # starts the message of each of the cell's own assertions
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,10 @@ class Compiled:
     code: CodeType
     function: str  # the name of the first that it defines
     last_line: str  # the source of its last statement
+
+
+def filename_of(source: str) -> str:
+    return f"<test cell {zlib.crc32(source.encode())}>"
 
 
 @functools.cache
@@ -28,7 +33,7 @@ def compiled(source: str, shows_all: bool = False) -> Compiled:
         if isinstance(statement, ast.Expr):
             statement.value = _call(SHOW, _noting_operands(statement.value))
     tree = _ForHandles().visit(_Assertions().visit(tree))
-    return Compiled(compile(ast.fix_missing_locations(tree), FILENAME, "exec"), function, last_line)
+    return Compiled(compile(ast.fix_missing_locations(tree), filename_of(source), "exec"), function, last_line)
 
 
 def _expressions(node: ast.AST) -> list[ast.stmt]:
@@ -44,10 +49,10 @@ class _Assertions(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> list[ast.stmt]:
         forget = ast.Expr(_call(FORGET, ast.Constant(f"assert {ast.unparse(node.test)}")))
         node.test = _noting_operands(node.test)
-        if node.msg is None:  # the message marks the error as this statement's
-            node.msg = ast.Constant(FILENAME)
+        if node.msg is None:
+            node.msg = ast.Constant(BY_ASSERT)
         else:
-            node.msg = ast.JoinedStr([ast.Constant(FILENAME), ast.FormattedValue(node.msg, ord("s"))])
+            node.msg = ast.JoinedStr([ast.Constant(BY_ASSERT), ast.FormattedValue(node.msg, ord("s"))])
         return [ast.copy_location(forget, node), node]
 
 
@@ -89,11 +94,10 @@ def _noting_operands(node: ast.expr) -> ast.expr:
 
 
 def _noted(node: ast.expr) -> ast.expr:
-    """`node`, made to report its value unless the source shows that already."""
-    is_literal = not any(isinstance(part, ast.Name) for part in ast.walk(node))
-    if is_literal or isinstance(node, (ast.Starred, ast.GeneratorExp, ast.Lambda)):
+    """`node`, made to report its value, with its source unless that is a literal, which needs no explaining."""
+    if isinstance(node, (ast.Starred, ast.GeneratorExp, ast.Lambda)):
         return node
-    text = ast.unparse(node)
+    text = ast.unparse(node) if any(isinstance(part, ast.Name) for part in ast.walk(node)) else ""
     match node:
         case ast.Call(ast.Name("abs") | ast.Attribute(attr="abs"), [ast.BinOp(op=ast.Sub()) as difference]):
             difference.left, difference.right = _noted(difference.left), _noted(difference.right)

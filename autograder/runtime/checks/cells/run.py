@@ -105,13 +105,15 @@ class _CellRun:
             print(repr(value))
 
     def _explain(self, message: str) -> str:
-        if not message.startswith(rewrite.FILENAME):  # from `raise`, or from a helper such as numpy's
+        if not message.startswith(rewrite.BY_ASSERT):  # from `raise`, or from a helper such as numpy's
             return message.strip() or "An assertion in the test failed."
-        authors = message.removeprefix(rewrite.FILENAME)
+        authors = message.removeprefix(rewrite.BY_ASSERT)
         return "\n".join(filter(None, [authors, f"This fails: {self._assertion}", *self._described_values()]))
 
     def _described_values(self) -> Iterator[str]:
         for source, value in self._values.items():
+            if not source:
+                continue
             if value is Ellipsis:
                 yield f"  {source} is still ..., so it is not written yet"
             elif isinstance(value, Handle):
@@ -139,7 +141,14 @@ class _CellRun:
             raise Failure(message, got=earned, credit=earned / worth)
 
     def _failure(self, message: str) -> Failure:
-        return Failure(message, got=LAST_RESULT, hint=self._test.failure_message)
+        return Failure(message, got=LAST_RESULT, hint=self._test.failure_message, expected=self._expected_result())
+
+    def _expected_result(self) -> Any:
+        """What the student's last call should have returned, where the test says. Diagnosis aims for it."""
+        result, values = current().last_call.result, list(self._values.values())
+        others = [value for value in values if value is not result]
+        is_comparison = re.search(r"==|close\(|equal\(", self._assertion or self._test.source)
+        return others[0] if is_comparison and len(values) == 2 and len(others) == 1 else None
 
 
 def _plain(text: str) -> str:
