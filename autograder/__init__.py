@@ -1,4 +1,7 @@
-"""What a check imports. Names load on first use, so that `--help` and the worker start without them."""
+"""What a check imports, and the notebook's `check`.
+
+Names load on first use, so that `--help` and the worker start without them.
+"""
 
 import sys
 from importlib import import_module
@@ -53,6 +56,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:
+    if name == "check":  # a student's, in the notebook. It needs IPython, so `import *` leaves it out.
+        return import_module("autograder.runtime.student.notebook").check
     if name not in _HOMES:
         raise AttributeError(f"autograder has no {name!r}; it offers {', '.join(_HOMES)}")
     return getattr(import_module(f"autograder.runtime.checks.{_HOMES[name]}"), name)

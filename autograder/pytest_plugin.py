@@ -5,6 +5,12 @@ from pathlib import Path
 
 import pytest
 
+_HANDOUT_HOME = ".autograder"
+
+
+def _is_handout(config: pytest.Config) -> bool:
+    return (config.rootpath / _HANDOUT_HOME / "public.bin").is_file()
+
 
 def _assignments(config: pytest.Config, arguments: list[str]) -> set[tuple[Path, str]]:
     """The courses and the names of the assignments that `arguments` lie in or hold."""
@@ -24,8 +30,10 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
     """A conftest.py may import the assignment's module, so it has to wait for collection, when there is one."""
     options = early_config.known_args_namespace
     arguments = options.file_or_dir
-    if found := _assignments(early_config, arguments or early_config.getini("testpaths") or ["."]):
-        options.file_or_dir = [str(course / "assignments") for course, _ in found]  # which holds none
+    if _is_handout(early_config):
+        options.file_or_dir = [str(early_config.rootpath / _HANDOUT_HOME)]  # which holds none
+    elif found := _assignments(early_config, arguments or early_config.getini("testpaths") or ["."]):
+        options.file_or_dir = [str(course / "assignments") for course, _ in found]  # nor does this
     try:
         return (yield)
     finally:
@@ -33,9 +41,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.pluginmanager.has_plugin("autograder-checks"):  # installed, and loaded again by a handout's conftest.py
+    if config.pluginmanager.has_plugin("autograder-checks"):  # installed, and loaded again by a handout
         return
-    if (config.rootpath / "checks/public.bin").is_file():
+    if _is_handout(config):
         from autograder.runtime.student import handout_pytest
 
         plugin = handout_pytest.plugin(config)

@@ -47,7 +47,7 @@ def plugin(config: pytest.Config, folders: set[tuple[Path, str]]) -> PlainPytest
     except UsageError as error:
         raise pytest.UsageError(str(error)) from None
     config.option.importmode = "importlib"  # public and hidden files share their names
-    cleanup.enter_context(namespaces.import_scope(root, proxy_module(bundle)))
+    cleanup.enter_context(namespaces.import_scope(root, proxy_module(bundle), bundle.public.provided))
     sys.path.insert(0, str(assignment.public / "checks"))
     _share_public_conftest(config, assignment)
     reference = Reference(bundle, assignment.private)

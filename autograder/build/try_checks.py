@@ -65,8 +65,10 @@ def try_reference(
         for check in checks:
             executions = []
             for case in check.cases:
-                record = partial(_record, grader, watcher, check, case)
-                outcome, execution, recording = grader.suite.isolated(check, record, transport_to(host))
+                execution = blank_execution(bundle, check, case)
+                execution.allows_operators, execution.is_recording = True, check.is_public
+                record = partial(_record, grader, watcher, case, execution)
+                outcome, execution, recording = grader.suite.isolated(execution, record, transport_to(host))
                 host.end_check()
                 if not outcome.passed:
                     _refuse_reference(grader, locator, case, outcome, host.loaded.notes)
@@ -87,14 +89,12 @@ def try_reference(
 
 
 def _record(
-    grader: Grader, watcher: Watcher, check: Check, case: str, student: Transport
+    grader: Grader, watcher: Watcher, case: str, execution: Execution, student: Transport
 ) -> tuple[Outcome, Execution, Recording]:
     bundle = grader.bundle
     recording: Recording = []
-    execution = blank_execution(bundle, check, case)
-    execution.allows_operators, execution.is_recording = True, check.is_public
     reference = grader.reference.transport()
-    if check.is_public:
+    if execution.is_recording:
         reference = boundary.refusing_paths(recorder(reference, recording), bundle.root)
     connect(execution, boundary.refusing_paths(student, bundle.root), reference)
     with time_limit(5 * bundle.config.limits.check_seconds), watcher.watching(execution):
@@ -151,8 +151,10 @@ def try_replay(grader: Grader, locator: Locator) -> None:
     for check in grader.bundle.public.checks:
         for case in check.cases:
             if recording := grader.bundle.public.recordings.get(case):
-                replay = partial(_replay, grader, check, case)
-                error = grader.suite.isolated(check, replay, replayer(recording, exact=True))
+                execution = blank_execution(grader.bundle, check, case)
+                execution.is_recording = True
+                replay = partial(_replay, grader, case, execution)
+                error = grader.suite.isolated(execution, replay, replayer(recording, exact=True))
                 if isinstance(error, NotRecorded):
                     message = (
                         "this public check passes student output, or something else that varies, to `reference`. "
@@ -161,9 +163,7 @@ def try_replay(grader: Grader, locator: Locator) -> None:
                     raise locator.error(grader.suite.items[case], message, error)
 
 
-def _replay(grader: Grader, check: Check, case: str, recorded: Transport) -> BaseException | None:
-    execution = blank_execution(grader.bundle, check, case)
-    execution.is_recording = True
+def _replay(grader: Grader, case: str, execution: Execution, recorded: Transport) -> BaseException | None:
     connect(execution, nudged(grader.reference.transport()), recorded)
     return grader.suite.run(case, execution).error
 

@@ -8,6 +8,7 @@ import zipfile
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from support import REFERENCE, REPOSITORY, autograder, grade, python, replaced, run
 
 SAMPLE = (REPOSITORY / "examples/neural_net.py").read_text(encoding="utf-8")
@@ -59,6 +60,27 @@ def test_nothing_private_or_for_instructors_is_in_it(zips):
         assert secret not in content
 
 
+def test_a_student_sees_only_their_own_files(handout):
+    seen = {path.name for path in handout.iterdir() if not path.name.startswith(".")}
+    assert seen.isdisjoint({"autograder", "conftest.py", "pytest.ini"}) and not list(handout.glob("checks/*.bin"))
+
+
+def test_scratch_files_in_the_students_folder_break_nothing(handout):
+    for name in ("random", "copy", "code", "numbers", "pytest", "matplotlib", "autograder"):
+        (handout / f"{name}.py").write_text("raise RuntimeError('a scratch file was imported')")
+    with (handout / "weights.npy").open("wb") as checkpoint:
+        checkpoint.truncate(101 * 2**20)
+    done = check(handout, REFERENCE, "sigmoid")
+    assert (done.returncode, "6 / 6 points" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("version", ["2.7", "3.8", "3.9"])
+def test_an_old_python_gets_one_sentence(handout, version):
+    done = run(python(version), "check.py", cwd=handout)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert f"needs Python 3.10 or newer, and this is Python {version}." in done.stderr
+
+
 def test_one_question_can_be_checked_and_points_to_the_earlier_cause(handout):
     assert check(handout, SAMPLE, "sigmoid").returncode == 0
     done = check(handout, SAMPLE, "backward")
@@ -98,7 +120,10 @@ def test_the_notebook_checks_the_live_functions_and_can_be_submitted(handout):
     notebook = solved_notebook(handout, REFERENCE)
     flat = "def sgd_step(params, grads, lr):\n    return params\n\ncheck('sgd')\nsgd_step = right"
     notebook.cells.append(nbformat.v4.new_code_cell(f"right = sgd_step\n{flat}"))
+    draws = "np.random.seed(5); check('sigmoid'); print(np.random.random() == np.random.RandomState(5).random_sample())"
+    notebook.cells.insert(-1, nbformat.v4.new_code_cell(draws))
     shown = outputs(notebook, handout)
+    assert "".join(output.text for output in notebook.cells.pop(-2).outputs).endswith("True\n")
     checked = [found[0].text for source, found in shown.items() if source.startswith("check(")]
     assert len(checked) == 7
     assert all("ok" in text and "FAIL" not in text for text in checked)
@@ -128,6 +153,10 @@ subprocess.run = lambda command, **_: print("ran", *command[1:])
     _, setup, *_, checked = outputs(notebook, tmp_path / "content").values()
     assert "ran -m pip install -q -r requirements.txt" in "".join(output.text for output in setup)
     assert "6 / 6 points" in checked[0].text
+    notebook.cells[0].source += "upload = sys.modules['google.colab'].files.upload = dict"  # as if cancelled
+    assert "6 / 6 points" in list(outputs(notebook, tmp_path / "content").values())[-1][0].text  # after a restart
+    with pytest.raises(CellExecutionError, match="Run this cell again"):
+        outputs(notebook, tmp_path / "content/neural-net/data")
 
 
 def test_the_write_up_shows_its_maths_and_pictures_offline(zips, tmp_path, page):

@@ -21,13 +21,18 @@ if "google.colab" in sys.modules and not os.path.exists("check.py"):
 
     from google.colab import files
 
-    print("Choose handout.zip:")
-    zipfile.ZipFile(next(iter(files.upload()))).extractall()
-    os.chdir({name!r})
+    if not os.path.exists("{name}/check.py"):  # it is still there after a restart
+        print("Choose handout.zip:")
+        for upload in filter(zipfile.is_zipfile, files.upload()):
+            zipfile.ZipFile(upload).extractall()
+    if not os.path.exists("{name}/check.py"):
+        raise FileNotFoundError("This assignment's handout.zip was not uploaded. Run this cell again to choose it.")
+    os.chdir("{name}")
     sys.path.insert(0, os.getcwd())
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "-r", "requirements.txt"], check=True)
 
-from autograder.runtime.student.notebook import check"""
+sys.path.insert(0, os.path.abspath(".autograder"))
+from autograder import check"""
 
 
 def setup_cell(name: str) -> str:

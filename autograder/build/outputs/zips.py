@@ -10,10 +10,11 @@ from autograder.build.outputs import requirements, writeup
 from autograder.build.outputs.notebook import notebook
 from autograder.course import answer_sheet
 from autograder.course.assignment import Assignment, files_below, read_text
-from autograder.runtime.model.bundle import PUBLIC_FILE, Bundle
+from autograder.runtime.model.bundle import HANDOUT_HOME, HANDOUT_PUBLIC_FILE, PUBLIC_FILE, Bundle
 from autograder.runtime.model.config import PYTHONS
 
 _TEMPLATES = Path(__file__).with_name("files")
+_HIDDEN_AS = {"pytest.ini": ".pytest.ini", "handout_plugin.py": f"{HANDOUT_HOME}/handout_plugin.py"}
 _DEADLINE_SLACK = 60  # seconds for starting up and reporting
 
 
@@ -33,9 +34,10 @@ def outputs(assignment: Assignment, folder: Path) -> dict[Path, bytes]:
 
 def _handout(assignment: Assignment, bundle: Bundle) -> bytes:
     files = {name: path.read_bytes() for name, path in assignment.published_files.items()}
-    files |= _runtime() | _templates("handout")
+    files |= {f"{HANDOUT_HOME}/{name}": data for name, data in _runtime().items()}
+    files |= {_HIDDEN_AS.get(name, name): data for name, data in _templates("handout").items()}
     files["requirements.txt"] = requirements.merged(files["requirements.txt"], bundle.private.requirements)
-    files[PUBLIC_FILE] = (bundle.root / PUBLIC_FILE).read_bytes()
+    files[HANDOUT_PUBLIC_FILE] = (bundle.root / PUBLIC_FILE).read_bytes()
     files |= _from_master(assignment, bundle) if assignment.notebook else _from_stub(assignment, bundle)
     return _zip({f"{assignment.name}/{name}": data for name, data in files.items()})
 

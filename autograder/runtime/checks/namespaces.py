@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
 
@@ -16,11 +17,25 @@ from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.text import listing
 
 
+class _ProvidedFinder:
+    """Finds only the assignment's own files in `root`. In a handout, a student's random.py may be there too."""
+
+    def __init__(self, root: Path, provided: Iterable[str]) -> None:
+        self._root = root
+        self._names = {"checks", "hidden", *(file.partition("/")[0].removesuffix(".py") for file in provided)}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self._names:
+            return None
+        return PathFinder.find_spec(name, [str(self._root), *sys.path])
+
+
 @contextlib.contextmanager
-def import_scope(root: Path, module: ModuleType) -> Iterator[None]:
+def import_scope(root: Path, module: ModuleType, provided: Iterable[str]) -> Iterator[None]:
     """Leave no trace in the import system, so that another assignment can use the same names."""
     path, before = sys.path[:], dict(sys.modules)
-    sys.path.insert(0, str(root))
+    finder = _ProvidedFinder(root, provided)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     proxies = _with_submodules(module)
     sys.modules.update(proxies)
     entropy, find_missing = np.random.bit_generator.randbits, files.check_submitted_files  # type: ignore[attr-defined]
@@ -30,6 +45,7 @@ def import_scope(root: Path, module: ModuleType) -> Iterator[None]:
     finally:
         np.random.bit_generator.randbits, files.check_submitted_files = entropy, find_missing  # type: ignore[attr-defined]
         sys.path[:] = path
+        sys.meta_path.remove(finder)
         packages = {name for name in sys.modules if name.partition(".")[0] in ("checks", "hidden")}
         for name in (ours := {*proxies, *packages, *modules_below(root)}):
             sys.modules.pop(name, None)

@@ -20,16 +20,15 @@ from autograder.runtime.checks.session import open_session, working_in
 from autograder.runtime.errors import GraderFault
 from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.loading.printing import Printed
-from autograder.runtime.model.bundle import Check
 from autograder.runtime.model.status import Status
 
 T = TypeVar("T")
 
 
 class Suite:
-    """The checks in `folders`, below `root`. Importing `module`'s name in them gives `module`."""
+    """The checks in `folders`, below `root`. They can import the `provided` files, and `module` by its name."""
 
-    def __init__(self, root: Path, folders: list[Path], module: ModuleType) -> None:
+    def __init__(self, root: Path, folders: list[Path], module: ModuleType, provided: list[str]) -> None:
         self.items: dict[str, pytest.Function] = {}
         self.errors: list[tuple[Path, BaseException]] = []  # files that could not be collected
         self.captures_output = True
@@ -38,7 +37,7 @@ class Suite:
         self._plugin = ChecksPlugin(root, folders)
         self._exit = contextlib.ExitStack()
         try:
-            self._exit.enter_context(namespaces.import_scope(root, module))
+            self._exit.enter_context(namespaces.import_scope(root, module, provided))
             with self._surroundings(), contextlib.redirect_stderr(Printed()):
                 session = self._exit.enter_context(open_session(root, self._plugin))
                 session.config.pluginmanager.register(self)
@@ -73,9 +72,9 @@ class Suite:
         outcome.printed = printed.getvalue()
         return outcome
 
-    def isolated(self, check: Check, work: Callable[[Transport], T], transport: Transport) -> T:
-        """`work(transport)`, which runs a case of `check`, done so that no later case can tell."""
-        if not check.may_keep_state or not self.forks:
+    def isolated(self, execution: Execution, work: Callable[[Transport], T], transport: Transport) -> T:
+        """`work(transport)`, which runs `execution`, done so that no later case can tell."""
+        if not execution.may_keep_state or not self.forks:
             return work(transport)
         from autograder.runtime.checks.isolation import run_in_fork
 
@@ -83,8 +82,8 @@ class Suite:
             self._working_folder = folder
             return work(transport)
 
-        with self._surroundings():  # for a host that runs code in this process
-            fix_randomness(0)
+        with self._surroundings(), execution.running():  # the host, which stays here, finds them as it always does
+            fix_randomness(execution.seed)
             return run_in_fork(work_in, transport, self._root)
 
     @contextlib.contextmanager

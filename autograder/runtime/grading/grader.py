@@ -41,7 +41,7 @@ class Grader:
     def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
         self._manifest = Manifest(bundle.root) if (bundle.root / MANIFEST_FILE).exists() else None  # a draft has none
-        self.suite = Suite(bundle.root, bundle.check_folders, proxy_module(bundle))
+        self.suite = Suite(bundle.root, bundle.check_folders, proxy_module(bundle), bundle.public.provided)
 
     def __enter__(self) -> "Grader":
         return self
@@ -108,8 +108,12 @@ class Grader:
         reference = (
             replayer(self.bundle.public.recordings.get(case, [])) if check.is_public else self.reference.transport()
         )
-        execution = connect(blank_execution(self.bundle, check, case, student), transport, reference)
-        return self.suite.run(case, execution), execution
+        execution = blank_execution(self.bundle, check, case, student)
+
+        def run(transport: Transport) -> tuple[Outcome, Execution]:
+            return self.suite.run(case, connect(execution, transport, reference)), execution
+
+        return self.suite.isolated(execution, run, transport)
 
     def run_alone(
         self, checks: Iterable[Check], host: Host, patience: float | None = None
@@ -132,5 +136,6 @@ def blank_execution(bundle: Bundle, check: Check, case: str, student: str = "") 
     # Comparing a value takes several times its size, which a huge wrong answer must not cost the grader.
     max_reply = max(_MIN_REPLY_LIMIT, 8 * check.largest_reply) if check.largest_reply else math.inf
     execution = Execution(seed, folders, bundle.public.exceptions, bundle.public.names, check.uses_operators, max_reply)
+    execution.may_keep_state = check.may_keep_state
     execution.stop = bundle.stop_of(check)
     return execution

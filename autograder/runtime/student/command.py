@@ -8,14 +8,14 @@ from autograder.runtime.errors import UsageError
 from autograder.runtime.worker.launcher import Launcher, start_early
 
 
-def main(root: Path) -> None:
+def main(folder: str) -> None:
     parser = argparse.ArgumentParser(description="Run the public checks on your work.")
     parser.add_argument("questions", nargs="*", metavar="QUESTION", help="check only these")
     parser.add_argument("--pdb", action="store_true", help="open the debugger in your code at the first failure")
     options = parser.parse_args()
     try:
         with start_early() as launcher:
-            sys.exit(not _check(root, options.questions, options.pdb, launcher))
+            sys.exit(not _check(Path(folder), options.questions, options.pdb, launcher))
     except ModuleNotFoundError as error:
         parser.exit(2, f"{error.name} is not installed. Run: python -m pip install -r requirements.txt\n")
     except UsageError as error:

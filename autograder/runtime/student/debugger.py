@@ -11,7 +11,7 @@ from autograder.runtime.submission.read import Submission
 
 def debug_first_failure(grader: Grader, submission: Submission, checks: list[Check]) -> bool:
     """Run the checks in this process, where `breakpoint()` works. Returns whether all of them passed."""
-    grader.suite.captures_output = False
+    grader.suite.captures_output = grader.suite.forks = False
     host = load_live(submission, grader.bundle)
     for check, _, outcome, execution in grader.run_alone(checks, host):
         if outcome.passed:

@@ -33,7 +33,7 @@ def plugin(config: pytest.Config) -> PlainPytest:
         host = cleanup.enter_context(Sandbox(bundle, confined=False)).host(submission)
         cleanup.callback(host.close)
     public, checks = bundle.public, {check.id: check for check in bundle.checks}
-    cleanup.enter_context(namespaces.import_scope(bundle.root, proxy_module(bundle)))
+    cleanup.enter_context(namespaces.import_scope(bundle.root, proxy_module(bundle), public.provided))
     sys.path.insert(0, str(bundle.root / "checks"))
 
     def new_execution(item: pytest.Function, number: int) -> Execution:

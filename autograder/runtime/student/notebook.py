@@ -1,10 +1,14 @@
 """The notebook's `check`."""
 
+import contextlib
 import inspect
+import random
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
 from IPython.display import Image, display
 
 from autograder.runtime.grading.grader import Grader
@@ -17,7 +21,7 @@ from autograder.runtime.protocol.messages import Loaded
 from autograder.runtime.reports import terminal
 from autograder.runtime.student.questions import checks_of, grade_questions
 
-_HANDOUT = Path.cwd() if (Path.cwd() / "check.py").exists() else Path(__file__).parents[3]
+_HANDOUT = Path.cwd() if (Path.cwd() / "check.py").exists() else Path(__file__).parents[4]
 
 
 def check(*questions: str) -> None:
@@ -25,7 +29,8 @@ def check(*questions: str) -> None:
     module, bundle = sys.modules["__main__"], Bundle.open(_HANDOUT)
     vars(module)[STUDENT_MARK] = "your notebook"
     host = LiveHost(module, Loaded(mentions=_mentions(module)))
-    with Grader(bundle) as grader:
+    with _keeping_random_state(), Grader(bundle) as grader:
+        grader.suite.forks = False  # a kernel has threads and sockets that a fork must not share
         result = grade_questions(
             bundle,
             checks_of(bundle, questions),
@@ -38,6 +43,17 @@ def check(*questions: str) -> None:
     print(terminal.render(result, colour=True))
     for figure in (figure for entry in result.checks for figure in entry.figures):
         display(Image(figure))
+
+
+@contextlib.contextmanager
+def _keeping_random_state() -> Iterator[None]:
+    """Checks seed the global generators, after which every experiment in the notebook would draw the same numbers."""
+    with contextlib.ExitStack() as restore:
+        restore.callback(random.setstate, random.getstate())
+        restore.callback(np.random.set_state, np.random.get_state())
+        if torch := sys.modules.get("torch"):
+            restore.callback(torch.set_rng_state, torch.get_rng_state())
+        yield
 
 
 def _mentions(module: ModuleType) -> Mentions:
