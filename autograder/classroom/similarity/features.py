@@ -1,8 +1,8 @@
 """Describes code by many small features, which renaming, reordering, comments and layout do not change.
 
 There are two kinds. A *wording* is a statement as it was written, without its variables' names. A *computation* is an
-operation and where its inputs came from, a few steps back: it also survives adding or removing a temporary variable,
-and writing `x.sum()` for `np.sum(x)`. Each is a hash, noted with the place where it was first seen.
+operation and where its inputs came from, up to three steps back: it also survives adding or removing a temporary
+variable, changing a setting, and writing `x.sum()` for `np.sum(x)`. Each is a hash, with the place where it first is.
 """
 
 import ast
@@ -20,8 +20,8 @@ MAX_CHARACTERS = 300_000  # of one submission. What follows is not compared
 _MAGIC = re.compile(r"^([ \t]*)[%!][%A-Za-z].*", re.M)
 _DEFINED_MEMBER = re.compile(r"\.(\w+) *=(?!=)|^[ \t]+def (\w+)\(self\b", re.M)
 _BUILTINS = frozenset(dir(builtins))
-_SYNONYMS = {"dot": "MatMult", "matmul": "MatMult", "transpose": "T", "multiply": "Mult", "add": "Add", "amax": "max"}
-_COMMUTATIVE = {"Add", "Mult"}
+_SYNONYMS = {"dot": "MatMult", "matmul": "MatMult", "transpose": "T", "multiply": "Mult", "add": "Add", "amax": "max", "dict": "Dict", "list": "List", "subtract": "Sub", "divide": "Div"}
+_UNORDERED = {"Add", "Mult", "equality", "order", "BoolOp", "IfExp", "call"}
 _LONGEST_STRING = 20  # longer ones are messages, as easily reworded as a comment
 
 
@@ -34,10 +34,10 @@ class Place(NamedTuple):
 
 
 class _Value(NamedTuple):
-    """An expression's hashes: as it is worded, and by its origins, from its own operation to four steps back."""
+    """An expression's hashes: as it is worded, and by its origins, from its own operation to three steps back."""
 
     wording: int
-    origins: tuple[int, int, int, int, int]
+    origins: tuple[int, int, int, int]
 
 
 @lru_cache(maxsize=4096)
@@ -48,7 +48,7 @@ def _code(word: str) -> int:
 @lru_cache(maxsize=4096)
 def _leaf(word: str) -> _Value:
     code = _code(word)
-    return _Value(code, (code, code, code, code, code))
+    return _Value(code, (code, code, code, code))
 
 
 _VARIABLE = _leaf("variable")
@@ -149,7 +149,7 @@ class _Reader:
                 return _VARIABLE
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
                 for number, part in enumerate(parts):
-                    self._assign(part, _combined(f"part {number}", [value]))
+                    self._assign(part, _combined("index", [value, _constant(number)]))
                 return _leaf(f"{len(parts)} variables")
         stored_in = self._value(target)
         self._operation("store", [stored_in, value])
@@ -160,7 +160,9 @@ class _Reader:
             case ast.Name(id=name):
                 return self._variables.get(name) or self._global(name)
             case ast.Constant(value=value):
-                return _leaf(_constant(value))
+                return _constant(value)
+            case ast.Subscript(value=ast.Attribute(value=array, attr="shape"), slice=ast.Constant(value=0)):
+                return self._operation("len", [self._value(array)], "shape[0]")
             case ast.BinOp(left=left, op=op, right=right):
                 return self._operation(type(op).__name__, [self._value(left), self._value(right)])
             case ast.Call():
@@ -170,11 +172,12 @@ class _Reader:
                     return _leaf(name)
                 return self._operation("member" if name in self._own_members else name, [self._value(owner)])
             case ast.Subscript(value=owner, slice=index):
-                return self._operation("index", [self._value(owner), self._value(index)])
+                return self._indexed(self._value(owner), index)
             case ast.UnaryOp(op=op, operand=operand):
                 return self._operation(type(op).__name__, [self._value(operand)])
             case ast.Compare(left=left, ops=ops, comparators=others):
-                return self._operation(type(ops[0]).__name__, [self._value(part) for part in (left, *others)])
+                kind = "equality" if isinstance(ops[0], (ast.Eq, ast.NotEq, ast.Is, ast.IsNot)) else "order"
+                return self._operation(kind, [self._value(part) for part in (left, *others)], type(ops[0]).__name__)
             case ast.Dict(keys=keys, values=values):
                 items = [
                     _combined(":", [self._value(key or value), self._value(value)]) for key, value in zip(keys, values)
@@ -188,6 +191,12 @@ class _Reader:
             self._assign(loop.target, item)
         parts = [self._value(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
         return self._operation(type(node).__name__, parts + loops)
+
+    def _indexed(self, array: _Value, index: ast.expr) -> _Value:
+        """x[i, j] is x[i][j]."""
+        for part in index.elts if isinstance(index, ast.Tuple) else [index]:
+            array = self._operation("index", [array, self._value(part)])
+        return array
 
     def _global(self, name: str) -> _Value:
         if name in self._imports or name in self._fixed_names or name in _BUILTINS:
@@ -216,7 +225,7 @@ class _Reader:
 
     def _operation(self, name: str, inputs: list[_Value], spelling: str = "") -> _Value:
         value = _combined(name, inputs, spelling)
-        for feature in value.origins[2:]:  # fewer steps say too little
+        for feature in value.origins:
             self.found.setdefault(feature, self._place)
         return value
 
@@ -230,18 +239,19 @@ def _combined(name: str, inputs: list[_Value], spelling: str = "") -> _Value:
     wording = hash((_code(spelling or name), *[value.wording for value in inputs]))
     if not inputs:
         return _Value(wording, _leaf(name).origins)
-    zero, one, two, three, _ = zip(*[value.origins for value in inputs])
-    if name in _COMMUTATIVE:
-        zero, one, two, three = (tuple(sorted(step)) for step in (zero, one, two, three))
-    return _Value(wording, (code, hash((code, zero)), hash((code, one)), hash((code, two)), hash((code, three))))
+    zero, one, two, _ = zip(*[value.origins for value in inputs])
+    if name in _UNORDERED:
+        zero, one, two = tuple(sorted(zero)), tuple(sorted(one)), tuple(sorted(two))
+    return _Value(wording, (code, hash((code, zero)), hash((code, one)), hash((code, two))))
 
 
-def _constant(value: object) -> str:
+def _constant(value: object) -> _Value:
     if isinstance(value, (str, bytes)) and len(value) > _LONGEST_STRING:
-        return "text"
-    if isinstance(value, (int, float)) and not isinstance(value, bool):
-        return repr(float(value)) if abs(value) < 1e300 else "huge"  # 1 is 1.0
-    return repr(value)
+        return _leaf("text")
+    if isinstance(value, bool) or not isinstance(value, (int, float)):
+        return _leaf(repr(value))
+    # Small whole numbers are part of a formula. Others are settings, which a copier changes first.
+    return _Value(hash(value), _leaf(f"{value:g}" if value in (0, 1, 2) else "number").origins)
 
 
 def _lines(node: ast.stmt) -> tuple[int, int]:

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 Features = NDArray[np.int64]  # sorted, each once
 Weights = NDArray[np.float64]
 
-# A feature weighs 1 if only two have it, and less the more do. A line of code has about six.
+# A feature weighs 1 if only two have it, and less the more do. A line of code has about ten.
 _COMMON_SHARE = 0.7  # of the class, at which a feature weighs nothing
 _SMALLEST_CLASS = 8  # in a smaller one, a feature that all have may still be rare
 _UNSHARED_WEIGHT = 0.4  # what a disguise adds is mostly unique, and must not outweigh what it leaves
-_LONG = 150  # features. Shorter work may be identical by chance, but longer work is not
-_LEAST_EVIDENCE = 15  # a few lines in common show nothing, even if they are all there is
+_LONG = 200  # features. Shorter work may be identical by chance, but longer work is not
+# The least weight in common that shows anything. A few lines do not, even if they are all there is.
+_LEAST_IN_SHORT_WORK, _LEAST_IN_LONG_WORK = 40, 15
 _MOST_HOLDERS_FOLLOWED = 40
 _NEIGHBOURS = 6
 
@@ -27,10 +28,7 @@ class Match(NamedTuple):
     overlap: float  # the share of the weight that they have in common
     excess: float  # how far that is above what each has with others, from 0 up to 1
     weight: float  # of what they have in common
-
-    @property
-    def is_substantial(self) -> bool:
-        return self.weight >= _LEAST_EVIDENCE
+    is_substantial: bool
 
 
 class Index:
@@ -75,7 +73,9 @@ class Index:
                 overlap, baseline = overlaps[which][other], (usual[which] + usual[other]) / 2
                 excess = (overlap - baseline) / max(1 - baseline, 1e-6)
                 pair = min(which, other), max(which, other)
-                found[pair] = Match(*pair, overlap, excess, weight)
+                is_long = min(len(self._numbers[which]), len(self._numbers[other])) >= _LONG
+                least = _LEAST_IN_LONG_WORK if is_long else _LEAST_IN_SHORT_WORK
+                found[pair] = Match(*pair, overlap, excess, weight, weight >= least)
         return list(found.values())
 
     def _nearest(self, which: int) -> set[int]:
