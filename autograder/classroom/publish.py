@@ -39,10 +39,10 @@ def publish(store: Store, output: Output, only: Collection[int] | None = None) -
             output.write(results, msgspec.json.encode(standing.record))
             if standing.result:
                 output.write(page, student_feedback(ledger, standing).encode(errors="replace"))
-    records = report.records()
+    records, pairs = report.records(), similar.listed_pairs(store)
     output.write("grades.csv", gradebooks.grades(records, outline))
-    for name, data in (gradebooks.for_import(students, records, outline) | similar.files(store)).items():
+    for name, data in (gradebooks.for_import(students, records, outline) | similar.files(pairs, outline.title)).items():
         output.write(name, data)
-    output.write("report.html", report.page().encode(errors="replace"))
+    output.write("report.html", report.page(pairs).encode(errors="replace"))
     store.set_fact("published", last_action)
     return records

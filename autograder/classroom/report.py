@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from autograder.classroom.pages import render
 from autograder.classroom.record import Record
 from autograder.classroom.settle import Standing
+from autograder.classroom.similarity.listing import CAUTION, Listed
 from autograder.classroom.store.model import Outline, Student
 from autograder.runtime.model.result import CheckResult, Result
 from autograder.runtime.model.status import Status
@@ -82,8 +83,8 @@ class Report:
     def records(self) -> list[Record]:
         return list(self._records.values())
 
-    def page(self, similar_pairs: int | None = None) -> str:
-        """`similar_pairs` is how many similar.html lists, if there is such a page."""
+    def page(self, similar_pairs: list[Listed] | None) -> str:
+        """`similar_pairs` is None if the class was not compared."""
         maximum = self._outline.maximum
         totals = sorted(record.so_far for record in self._records.values() if record.so_far is not None)
         bins = [0] * _BINS
@@ -102,6 +103,7 @@ class Report:
             mistakes=sorted(self._mistakes.items(), key=lambda item: (-len(item[1]), item[0])),
             leaders={board: _ranked(self._places[board], order) for board, order in self._orders.items()},
             similar_pairs=similar_pairs,
+            caution=CAUTION,
         )
 
     def _by_question(self, scores: list[dict[str, float | None]]) -> dict[str, list[float]]:

@@ -15,21 +15,20 @@ from msgspec.structs import replace
 
 from autograder.build.cache import built
 from autograder.build.rehearse import rehearse_once
-from autograder.classroom import gradebooks
 from autograder.classroom.exports.hand_in import HandIn
 from autograder.classroom.grade import Cached, Graded, Jobs
 from autograder.classroom.intake import Class, Sources, read_class
-from autograder.classroom.moves import listed_moves, with_previous_scores
+from autograder.classroom.moves import with_previous_scores
 from autograder.classroom.output import Output, overrides_digest
 from autograder.classroom.publish import publish, student_files, summary_files
-from autograder.classroom.record import Record, file_stem
+from autograder.classroom.record import file_stem
+from autograder.classroom.remarks import remarks
 from autograder.classroom.similarity.collect import Profiler, class_work, other_works
 from autograder.classroom.similarity.listing import CAUTION, keep_pairs
 from autograder.classroom.similarity.pairs import similar_pairs
 from autograder.classroom.similarity.work import ComparedWork
 from autograder.classroom.store.database import transaction
 from autograder.classroom.store.graded import Store
-from autograder.classroom.store.marks import Marks
 from autograder.classroom.store.model import Outline, Work
 from autograder.classroom.store.opening import open_store
 from autograder.classroom.students import students_of, submission_key
@@ -41,7 +40,7 @@ from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.grading.scoring import unscored
 from autograder.runtime.model.bundle import Bundle
-from autograder.runtime.text import listing, printable
+from autograder.runtime.text import printable
 from autograder.runtime.worker.launcher import Launcher
 
 
@@ -100,7 +99,8 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
         # The grades are written. What follows only explains them.
         if not options.scores_only and (explained := _diagnose(grading.undiagnosed, jobs, pool, store)):
             records = publish(store, output, only=explained)
-        _remark(the_class, records, bundle, store)
+        for remark in remarks(the_class, records, bundle.config.rules, store):
+            _say(remark)
         if pairs:
             _say(f"Similar pairs: {len(pairs)}. {CAUTION}")
     _say(f"Wrote {', '.join(summaries)}, feedback/ and results/ in {options.out}.")
@@ -164,31 +164,6 @@ def _diagnose(undiagnosed: list[tuple[HandIn, str]], jobs: Jobs, pool: Pool, sto
             store.put_result(key, result)
             explained |= {student.number for student in store.students("submission = ?", [key])}
     return explained
-
-
-def _remark(the_class: Class, records: list[Record], bundle: Bundle, store: Store) -> None:
-    rules = bundle.config.rules
-    students = store.students()
-    handed_in = [hand_in for hand_in in the_class.hand_ins if not hand_in.is_absent]
-    undated = [hand_in for hand_in in handed_in if not (hand_in.submitted and (hand_in.due or rules.due))]
-    counts = {
-        "On the roster, with no submission": sum(
-            s.is_absent and r.total is not None for s, r in zip(students, records)
-        ),
-        "Not matched to the roster": sum(bool(the_class.roster) and not s.is_on_roster for s in students),
-        "Students who need a look": sum(bool(record.concerns) for record in records),
-        "Students who wait for a mark, and so have no total yet": sum(bool(record.waiting) for record in records),
-        "Scores that differ from Gradescope's": sum(record.moved_from is not None for record in records),
-        "Submissions with no time or due date, and so no late penalty": rules.late_percent_per_day and len(undated),
-    }
-    for remark, count in counts.items():
-        if count:
-            _say(f"{remark}: {count}.")
-    for remark in [*listed_moves(records), *gradebooks.import_remarks(students, records, store.outline())]:
-        _say(remark)
-    marks = Marks(store.database)
-    if gone := [student.name for student in store.former_students() if marks.of_student(student.number)]:
-        _say(f"Not in this export, so their marks are kept aside until they are: {listing(gone)}.")
 
 
 def _say(line: str) -> None:

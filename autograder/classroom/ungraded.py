@@ -6,6 +6,8 @@ from autograder.classroom.store.graded import Store
 from autograder.classroom.store.model import Student
 from autograder.runtime.text import printable
 
+_STANDS = "Not graded this time, so the grade of an earlier run stands."
+
 
 def with_earlier_grades(students: list[Student], reasons: dict[str, str], store: Store) -> list[Student]:
     """`reasons` say, by a submission's key, why it was not graded. The store must still hold the last run's class."""
@@ -23,13 +25,17 @@ def with_earlier_grades(students: list[Student], reasons: dict[str, str], store:
     ]
 
 
+def has_an_earlier_grade(student: Student) -> bool:
+    return any(concern.startswith(_STANDS) for concern in student.concerns)
+
+
 def _explained(student: Student, earlier: Student | None, reason: str, store: Store) -> Student:
     # A student who submits again on Gradescope gets a new key.
     has_new_key = earlier and earlier.submission != student.submission and not student.is_absent
     if earlier and has_new_key and not store.result(student.submission) and _has_points(earlier.submission, store):
         student = replace(student, submission=earlier.submission, late=earlier.late)
     if store.result(student.submission):
-        note = f"Not graded this time, so the grade of an earlier run stands. {reason}"
+        note = f"{_STANDS} {reason}"
     else:
         note = f"Not graded, which is not a zero. {reason}"
     return replace(student, concerns=[*student.concerns, printable(note, 600)])

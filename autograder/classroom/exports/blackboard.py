@@ -5,7 +5,7 @@ import re
 from datetime import datetime, timedelta, timezone, tzinfo
 
 from autograder.classroom.exports.attempts import Attempt, count_latest
-from autograder.classroom.exports.hand_in import BLACKBOARD, Entries, HandIn, unprefixed
+from autograder.classroom.exports.hand_in import BLACKBOARD, Entries, HandIn, sounds_like_a_team, unprefixed
 from autograder.runtime.errors import UsageError
 from autograder.runtime.submission.archive import DAMAGE, Archive, Member
 from autograder.runtime.text import decode
@@ -47,7 +47,9 @@ def take(entries: Entries, export: Archive, zone: tzinfo) -> list[HandIn]:
         if (named := _NAME.search(receipts.get((owner, max(by_time)), ""))) and owner.endswith(named["username"]):
             name, username = named["name"], named["username"]
         attempts = [Attempt(_time(time, receipts.get((owner, time), ""), zone), by_time[time]) for time in by_time]
-        hand_ins.append(count_latest(HandIn.of_account(username, name, BLACKBOARD, username), attempts))
+        hand_in = HandIn.of_account(username, name, BLACKBOARD, username)
+        hand_in.is_team = sounds_like_a_team(username)
+        hand_ins.append(count_latest(hand_in, attempts))
     return hand_ins
 
 

@@ -8,7 +8,7 @@ import tempfile
 from datetime import datetime, timezone
 from pathlib import Path
 
-from autograder.classroom.exports.hand_in import GITHUB, Entries, HandIn, contents, is_folder
+from autograder.classroom.exports.hand_in import GITHUB, Entries, HandIn, contents, is_folder, sounds_like_a_team
 from autograder.runtime.errors import UsageError
 from autograder.runtime.submission.archive import DAMAGE, Archive, Member
 
@@ -32,6 +32,7 @@ def take(entries: Entries, export: Archive, folder: str, needs_times: bool) -> l
         members, username = entries.pop(name), name.removeprefix(prefix) or name
         hand_in = HandIn.of_account(f"/{name}", username, GITHUB, username)
         hand_in.identity(hand_in.people[0]).aliases.append(name)
+        hand_in.is_team = sounds_like_a_team(username)
         hand_in.members = [member for member in contents(members) if not member.name.startswith(".git/")]
         if needs_times:
             hand_in.submitted = _last_commit(export, _git_members(members))

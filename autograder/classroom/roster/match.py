@@ -86,13 +86,19 @@ def apply_roster(students: list[Student], platform: str, hand_ins: list[HandIn])
             claim.hand_in.concerns.append(_why_unplaced(claim))
             work = " ".join(filter(None, claim.person[:2]))
             in_doubt |= dict.fromkeys(claim.students, f"The work handed in as {work} may be theirs: see its row.")
-    unknown_teams = [claim.person.name for claim in claims if claim.hand_in.is_team and not claim.as_team]
+    unknown_teams = [claim.person.name for claim in claims if _is_an_unknown_team(claim, platform)]
     absent = [_absence(student) for student in students if student not in placed]
     for student, hand_in in absent:
         hand_in.ungraded = in_doubt.get(student, "")
         if unknown_teams and not student.groups:
             hand_in.ungraded = f"They may be in a team such as {unknown_teams[0]}. Give the roster a group column."
     return hand_ins + [hand_in for _, hand_in in absent]
+
+
+def _is_an_unknown_team(claim: _Claim, platform: str) -> bool:
+    """Canvas puts a group's work under one member's id. Elsewhere, what matches a student is no team."""
+    is_one_students = claim.is_sure and platform != CANVAS
+    return claim.hand_in.is_team and not claim.as_team and not is_one_students
 
 
 def _in_order(students: set[Student]) -> list[Student]:

@@ -33,6 +33,7 @@ _ALIAS = ("alias", "username", "sis login id", "login", "netid", "identifier", "
 _TEAM = ("group", "group name", "team", "team name")
 _HEADINGS = {*_NAME, *_GIVEN_NAME, *_SURNAME, *_STUDENT_ID, *_EMAIL, *_ALIAS, *_TEAM}
 _LARGEST_TEAM = 6  # a larger group is a section, whose members are still compared with each other
+_BLANK = re.compile(r"\W*|#?n/a|tbd", re.I)
 _STAFF = {"instructor", "teacher", "non-editing teacher", "ta", "teaching assistant", "reader", "grader", "observer"}
 _NOT_STUDENTS = {"points possible", "test student"}  # rows of Canvas's gradebook
 
@@ -58,14 +59,15 @@ def read_roster(path: Path) -> list[Student]:
     students: list[Student] = []
     owners: dict[str, Student] = {}  # of each id and email
     for line, row in sheet.rows:
-        cells = {name: cell.lstrip("#'") for name, cell in row.items()}  # Brightspace adds the #
+        # Brightspace puts # before an id.
+        cells = {name: "" if _BLANK.fullmatch(cell) else cell.lstrip("#'") for name, cell in row.items()}
         student = _student(line, cells, is_canvas)
         name, id, email = student.person
         if not name or plain(name) in _NOT_STUDENTS or plain(row.get("role", "")) in _STAFF:
             continue
         if re.fullmatch(r"\d[.,]\d+E\+\d+", id, re.I):
             raise UsageError(f"{path}:{line}: a spreadsheet has rounded the id to {id}. Export the list again.")
-        labels = [plain(label) for label in (id, email) if re.search(r"\w", label) and plain(label) != "n/a"]
+        labels = [plain(label) for label in (id, email) if label]
         if earlier := next((owners[label] for label in labels if label in owners), None):
             if plain(earlier.person.name) == plain(name):
                 continue  # listed once for each section

@@ -20,7 +20,18 @@ MAX_CHARACTERS = 300_000  # of one submission. What follows is not compared
 _MAGIC = re.compile(r"^([ \t]*)[%!][%A-Za-z].*", re.M)
 _DEFINED_MEMBER = re.compile(r"\.(\w+) *=(?!=)|^[ \t]+def (\w+)\(self\b", re.M)
 _BUILTINS = frozenset(dir(builtins))
-_SYNONYMS = {"dot": "MatMult", "matmul": "MatMult", "transpose": "T", "multiply": "Mult", "add": "Add", "amax": "max", "dict": "Dict", "list": "List", "subtract": "Sub", "divide": "Div"}
+_SYNONYMS = {
+    "dot": "MatMult",
+    "matmul": "MatMult",
+    "transpose": "T",
+    "multiply": "Mult",
+    "add": "Add",
+    "amax": "max",
+    "dict": "Dict",
+    "list": "List",
+    "subtract": "Sub",
+    "divide": "Div",
+}
 _UNORDERED = {"Add", "Mult", "equality", "order", "BoolOp", "IfExp", "call"}
 _LONGEST_STRING = 20  # longer ones are messages, as easily reworded as a comment
 

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from autograder.classroom.similarity.pairs import Pair
+from autograder.classroom.pages import render
+from autograder.classroom.similarity.pairs import PAIRS_WITH_PASSAGES, Pair
 from autograder.classroom.similarity.work import Origin
 from autograder.classroom.spreadsheet import Row, for_people
 from autograder.classroom.store.graded import Store
 from autograder.classroom.store.model import Student
+from autograder.runtime.reports.listings import highlighted
 from autograder.runtime.text import listing
 
-FILES = ("similar.csv",)
+FILES = ("similar.csv", "similar.html")
 CAUTION = "A match is a reason to look, not proof of copying."
 _FACT = "similar pairs"
 
@@ -28,6 +30,10 @@ class Listed(NamedTuple):
         return listing([student.name for student in self.students])
 
     @property
+    def other_name(self) -> str:
+        return self.pair.other_name if self.others else f"{self.pair.other_name} ({self.pair.source})"
+
+    @property
     def reason(self) -> str:
         reasons = [f"{self.pair.overlap:.0%} of their uncommon code matches."] if self.pair.overlap >= 0.05 else []
         if questions := self.pair.same_wrong_answers:
@@ -38,6 +44,7 @@ class Listed(NamedTuple):
 def keep_pairs(store: Store, pairs: list[Pair] | None) -> None:
     """None if the class was not compared."""
     store.set_fact(_FACT, b"" if pairs is None else msgspec.msgpack.encode(pairs))
+    store.set_fact("similar", len(pairs or ()))  # for pages that only link to them
 
 
 def listed_pairs(store: Store) -> list[Listed] | None:
@@ -52,10 +59,20 @@ def listed_pairs(store: Store) -> list[Listed] | None:
     ]
 
 
-def files(store: Store) -> dict[str, bytes]:
+def files(pairs: list[Listed] | None, title: str) -> dict[str, bytes]:
     """Those of `FILES`, by name, if the class was compared."""
-    pairs = listed_pairs(store)
-    return {} if pairs is None else {"similar.csv": _csv(pairs)}
+    if pairs is None:
+        return {}
+    page = render(
+        "similar.html",
+        title=title,
+        caution=CAUTION,
+        pairs=pairs[:PAIRS_WITH_PASSAGES],
+        left_out=len(pairs[PAIRS_WITH_PASSAGES:]),
+        passages_page="",
+        highlighted=highlighted,
+    )
+    return {"similar.csv": _csv(pairs), "similar.html": page.encode(errors="replace")}
 
 
 def _csv(pairs: list[Listed]) -> bytes:

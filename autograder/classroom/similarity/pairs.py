@@ -12,7 +12,7 @@ from autograder.classroom.similarity.matching import Index, Match
 from autograder.classroom.similarity.passages import Passage, passages
 from autograder.classroom.similarity.work import ComparedWork, Origin
 
-PAIRS_WITH_PASSAGES = 300
+PAIRS_WITH_PASSAGES = 200
 _PASSAGES = 8  # of one pair
 _EVERY_PAIR_UP_TO = 5  # identical works. Of more, each is paired with the first
 _LONG_PASSAGE_WEIGHT, _LONG_PASSAGE_SHARE = 45, 0.85  # about ten lines that hardly anybody else has, taken whole

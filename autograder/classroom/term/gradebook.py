@@ -16,6 +16,7 @@ from autograder.classroom.store.model import Outline
 from autograder.classroom.store.opening import graded_store
 from autograder.classroom.term.join import Enrolled, Entry, join
 from autograder.classroom.term.policy import Outcome, Policy, Score
+from autograder.classroom.ungraded import has_an_earlier_grade
 from autograder.runtime import storage
 from autograder.runtime.errors import UsageError
 from autograder.runtime.model.result import total
@@ -113,7 +114,9 @@ def _line(enrolled: Enrolled, folders: dict[str, Folder], weights: dict[str, flo
             unknown.append(f"{name}: unmarked ({listing(waiting)})." if waiting else f"{name}: ungraded.")
         else:
             scores[name] = Score(entry.record.total, folder.outline.maximum, weights[name], _refunds(entry, folder))
-            if entry.student.is_absent:
+            if has_an_earlier_grade(entry.student):
+                notes.append(f"{name}: ungraded in the last run, so this is an earlier run's grade.")
+            elif entry.student.is_absent:
                 notes.append(f"{name}: no submission.")
             elif folder.outline.has_roster and not entry.student.is_on_roster:
                 notes.append(f"{name}: this work is not matched to anyone on its roster.")

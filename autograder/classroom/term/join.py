@@ -19,7 +19,7 @@ class Entry:
     @property
     def labels(self) -> dict[str, str]:
         """What is theirs alone all term. Moodle numbers the participants of each assignment anew."""
-        labels = {**self.student.accounts, "email": self.student.email}
+        labels = {"email": self.student.email, **self.student.accounts}
         return {kind: plain(label) for kind, label in labels.items() if label and kind != MOODLE}
 
 
