@@ -77,7 +77,7 @@ def _record(
     override = max(student.override_points, 0.0 - total([earned, late]))
     so_far = total([earned, late, override])
     doubts = doubts + doubts_about_points(student.override_points, so_far, outline.maximum)
-    concerns = [printable(concern, 600) for concern in _concerns(result)]
+    concerns = [] if student.is_from_0_2 else [printable(concern, 600) for concern in _concerns(result)]
     return Record(
         student=student.name,
         id=student.id,

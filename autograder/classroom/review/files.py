@@ -33,7 +33,7 @@ def pdf_pages(digest: str) -> Response:
 @lru_cache(maxsize=16)
 def _drawn(document: bytes) -> bytes | None:
     """In a process of its own, which a broken PDF may hang or crash."""
-    command = [sys.executable, "-I", str(Path(__file__).with_name("draw_pdf.py"))]
+    command = [sys.executable, str(Path(__file__).with_name("draw_pdf.py"))]
     try:
         return subprocess.run(command, input=document, capture_output=True, timeout=_PDF_SECONDS, check=True).stdout
     except subprocess.SubprocessError:

@@ -22,9 +22,9 @@ PROBLEM = "problem"  # the fact that says why the files are behind the marks
 
 class Publisher:
     def __init__(self, folder: Path) -> None:
-        # -I, or else a student's file in the current folder could be imported in place of a library.
-        start = f"import sys; sys.path[:] = {sys.path[1:]!r}; from {__name__} import main; main()"
-        self._process = subprocess.Popen([sys.executable, "-I", "-c", start, folder], stdin=subprocess.PIPE, bufsize=0)
+        # Not in the current folder, where a student's file could be imported in place of a library.
+        command, installed = [sys.executable, "-m", __name__, str(folder)], Path(__file__).parents[3]
+        self._process = subprocess.Popen(command, cwd=installed, stdin=subprocess.PIPE, bufsize=0)
         self.wake()
 
     def wake(self) -> None:
@@ -62,3 +62,7 @@ def main() -> None:
             catch_up(store)
             time.sleep(min(time.monotonic() - started, 2))  # a large class does not keep a core busy
         catch_up(store)
+
+
+if __name__ == "__main__":
+    main()

@@ -122,6 +122,7 @@ def _student(stem: str, record: Record, page: str, platform: str) -> Student:
         override_points=record.hand_marked,
         override_comment=record.comment,
         concerns=record.concerns,
+        is_from_0_2=True,
         platform_score=record.moved_from,
         comparable_score=None if record.moved_from is None else total([checked, record.late_penalty]),
     )

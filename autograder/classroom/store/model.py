@@ -84,4 +84,5 @@ class Student(Struct, frozen=True, kw_only=True):
     days_late: int = 0
     previous_total: float | None = None  # as the run before published it
     previous_parts: dict[str, float] = {}  # what the checks, the late penalty and overrides.csv gave then
+    is_from_0_2: bool = False  # not regraded since, so there are no files, and `concerns` are all that there are
     number: int = 0  # given by the store, and theirs in every regrade. Their marks go by it

@@ -30,6 +30,8 @@ _PLACEHOLDERS = (
     "YOUR ANSWER HERE",
 )
 _EMPTY_CODE = re.compile(r"(\s|\.\.\.|# YOUR CODE HERE|raise NotImplementedError\(\))*")
+_NOT_AN_ANSWER = re.compile(r"(^|/)(figures/|README\.md$|older_\d+_)")  # the handout's, or an upload since replaced
+_MAX_ATTACHED = 20
 _HEADING = re.compile(r" {0,3}#{1,6}[ \t]*(.*)")
 
 
@@ -170,12 +172,13 @@ def _attached(files: list[File], name: str, config: Config, text: str, is_writte
             return True
         if any(is_named_for(file, other) for other in config.hand_marked):
             return False
-        is_the_handouts = "figures/" in file.name
-        return file.suffix in DOCUMENTS or not (is_written or is_the_handouts)
+        return file.suffix in DOCUMENTS or not (is_written or _NOT_AN_ANSWER.search(file.name))
 
     shown = _pictures_in(text, files)
-    candidates = [file for file in files if file.suffix in (*PICTURES, *DOCUMENTS, ".tex") and file not in shown]
-    return [file for file in candidates if could_be_it(file)]
+    candidates = [
+        file for file in files if file.suffix in (*PICTURES, *DOCUMENTS, ".tex", ".md") and not _is_sheet(file)
+    ]
+    return [file for file in candidates if file not in shown and could_be_it(file)][:_MAX_ATTACHED]
 
 
 def _pictures_in(text: str, files: list[File]) -> list[File]:
