@@ -38,7 +38,7 @@ def read_rubric(grader: Grader, locator: Locator) -> list[Check]:
         except ValueError as problem:
             raise locator.error(items[0], f"{items[0].originalname} {problem}") from None
     assignment = locator.assignment
-    if not checks:
+    if not checks and not (assignment.notebook and assignment.config.hand_marked):
         raise assignment.error(assignment.public / "checks", None, "there are no checks. Add a test_QUESTION.py.")
     for question in questions:
         if question not in grader.bundle.config.hand_marked and all(check.question != question for check in checks):

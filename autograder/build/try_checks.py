@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from autograder.build.error_locator import Locator
+from autograder.build.from_notebook import cell_trees
 from autograder.build.refusals import boundary
 from autograder.build.refusals.watcher import Watcher
 from autograder.build.time_limit import time_limit
@@ -58,7 +59,8 @@ def try_reference(
 ) -> tuple[list[Check], dict[str, Recording]]:
     """Require full marks. Returns the checks, now knowing what they use, and the public cases' recordings."""
     bundle, recordings, tried = grader.bundle, {}, []
-    watcher = Watcher({copy: parse_file(locator.assignment, path) for copy, path in locator.originals.items()})
+    trees = {copy: parse_file(locator.assignment, path) for copy, path in locator.originals.items()}
+    watcher = Watcher(trees | cell_trees(locator.assignment))
     files = _file_times(bundle.root)
     host = sandbox.host(Submission.of_source(bundle.private.reference, bundle))
     try:

@@ -123,13 +123,21 @@ def _questions(cells: list[Cell]) -> list[Question]:
                 graded, is_answered = cell.question, True
         elif is_code_answer or cell.is_test:
             if not graded or (is_code_answer and graded.hand_marked):
-                graded = Question(cell.grade_id, cell.number)
+                graded = Question(_name(cell, cells, questions), cell.number)
                 graded.title = "" if any(question.title == heading for question in questions) else heading
                 questions.append(graded)
             cell.question = graded
             is_answered |= is_code_answer
             graded.tests += _tests(cell) if cell.is_test else []
     return [question for question in questions if question.tests or question.hand_marked]
+
+
+def _name(first: Cell, cells: list[Cell], questions: list[Question]) -> str:
+    """Its first cell's ID. One that nbgrader made up says nothing, so the name that the cell defines is better."""
+    defined = re.search(r"^(?:def|class) (\w+)", first.handed_out or "", re.M | re.ASCII)
+    taken = {name.lower() for name in (*(cell.grade_id for cell in cells), *(other.name for other in questions))}
+    is_made_up = re.fullmatch(r"cell-[0-9a-f]{8,}", first.grade_id)
+    return defined[1] if is_made_up and defined and defined[1].lower() not in taken else first.grade_id
 
 
 def _tests(cell: Cell) -> list[Test]:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from autograder.course.assignment import files_below, read_text
 from autograder.course.master_notebook.model import Master, Refused
+from autograder.runtime.text import listing
 
 _STRING = re.compile(r"""(?<=")[^"\n]{1,300}(?=")|(?<=')[^'\n]{1,300}(?=')|(?<=\]\()[^)\s]{1,300}""")
 _IMPORT = re.compile(r"^[ \t]*(?:from|import|%run)[ \t]+([\w., ]+)", re.M)
@@ -28,6 +29,8 @@ def needed_files(master: Master, notebook: Path) -> tuple[dict[str, Path], dict[
     if master.tool == "nbgrader" and folder.parent.name == "source":
         released = (item for item in files_below(folder).items() if not _NOT_RELEASED.search(item[0]))
         public |= {name: path for name, path in released if name not in private}
+        if others := sorted(path.name for path in folder.glob("*.ipynb") if path != notebook):
+            master.notes.append(f"each notebook is an assignment of its own, so run `new` for {listing(others)} too.")
     private = {name: path for name, path in private.items() if name not in public}
     return public, private
 

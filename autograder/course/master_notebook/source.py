@@ -1,5 +1,6 @@
 """An assignment's master notebook, with the files that are made from it on disk for as long as a command runs."""
 
+import re
 import tempfile
 from functools import cached_property
 from pathlib import Path
@@ -41,8 +42,14 @@ class NotebookSource:
         """An error in one of the files that were made, put at the cell that the line came from."""
         if path not in self._made:
             return None
-        above = [found for found in cell_comments(path.read_text(encoding="utf-8")) if found[0] <= (line or 0)]
-        if not line or not above:
+        mention = re.compile(rf"{re.escape(self._reference_name)}, line (\d+)")
+        reference = self.private_files[self._reference_name]
+        message = mention.sub(lambda found: self._at(reference, int(found[1]), "").place(self.path.name), message)
+        return self._at(path, line or 0, message)
+
+    def _at(self, path: Path, line: int, message: str) -> Refused:
+        above = [found for found in cell_comments(path.read_text(encoding="utf-8")) if found[0] <= line]
+        if not above:
             return Refused(None, message)
         start, cell = above[-1]
         return Refused(cell, message, line - start if path.name == self._reference_name else None)

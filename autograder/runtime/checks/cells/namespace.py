@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import Any
 
+from autograder.runtime.checks.execution import current
 from autograder.runtime.checks.failure import StudentError
+from autograder.runtime.checks.proxy.exceptions import mirror
 
 
 class Namespace(dict[str, Any]):
@@ -30,9 +32,13 @@ class Namespace(dict[str, Any]):
             return self._read[name]
         if name in self.library and name not in self._names:
             return self.library[name]
+        if bases := current().exceptions.get(name):
+            return mirror(name, *bases)
         try:
             value = getattr(self._student, name)
         except AttributeError as error:
+            if name in self.library:  # only the solution reuses it
+                return self.library[name]
             raise self.set_up_error or _as_name_error(error, name) from None
         if name not in self._shared:  # or a loop over a large array would fetch it on every pass
             self._read[name] = value
