@@ -18,6 +18,7 @@ from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.host import transport_to
 from autograder.runtime.grading.live_host import LiveHost
 from autograder.runtime.model.bundle import Check
+from autograder.runtime.model.layout import import_name
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Payment:
 
 def payments(solution: Solution, grader: Grader) -> list[Payment]:
     """For each check that pays, the empty answer that it pays most for."""
-    written = [name for name, node in solution.definitions.items() if solution.is_solution(name)]
+    written = [name for name in solution.definitions if solution.is_solution(name)]
     found = []
     for check in (check for check in grader.bundle.checks if check.points):
         # An error is carried forward, so the better counts of all answers empty and of earlier questions correct.
@@ -55,7 +56,7 @@ def _without_earlier_questions(names: list[str], check: Check, grader: Grader) -
 def _points(check: Check, names: Collection[str], filling: type[Zeros], grader: Grader) -> float:
     credit = 0.0
     for case in check.cases:
-        module = EmptyModule(grader.reference.load(), names, filling())
+        module = EmptyModule(grader, names, filling())
         with time_limit(grader.bundle.config.limits.check_seconds):
             outcome, execution = grader.run_case("", check, case, transport_to(LiveHost(module.root)))
         # A check that met no empty answer tests something else, such as the layers of a model or a program's output.
@@ -65,18 +66,18 @@ def _points(check: Check, names: Collection[str], filling: type[Zeros], grader: 
 
 
 class EmptyModule:
-    """Changes a loaded reference so that the definitions in `names` give empty answers."""
+    """A copy of the reference in which the definitions in `names` give empty answers."""
 
-    def __init__(self, root: ModuleType, names: Collection[str], filling: Zeros) -> None:
-        self.root = root
+    def __init__(self, grader: Grader, names: Collection[str], filling: Zeros) -> None:
+        self.root = grader.reference.load()
         self.has_answered = False
         self.variables: set[str] = set()  # those emptied
         self._filling = filling
         self._is_inside = False  # calls between the reference's own functions get true answers
-        self._modules = _own_modules(root)
+        self._modules = _modules_of(self.root, {import_name(file) for file in grader.bundle.private.reference})
         for name in names:
             *path, last = name.split(".")
-            owner = functools.reduce(getattr, path, root)
+            owner = functools.reduce(getattr, path, self.root)
             if last in vars(owner):  # the loader leaves out what no check needs
                 self._replace(owner, last)
 
@@ -125,10 +126,10 @@ class EmptyModule:
         return Emptier(arguments, self._filling, self._modules.keys(), self._wrap)
 
 
-def _own_modules(root: ModuleType) -> dict[str, ModuleType]:
-    """By name: the module and, where students work in several files, each of those."""
+def _modules_of(root: ModuleType, names: Collection[str]) -> dict[str, ModuleType]:
+    """By name: `root` and, where students work in several files, the module of each."""
     found = [root]
     for module in found:
         inner = (value for value in vars(module).values() if isinstance(value, ModuleType))
-        found += [other for other in inner if other.__name__.startswith(f"{root.__name__}.") and other not in found]
+        found += [other for other in inner if other.__name__ in names and other not in found]
     return {module.__name__: module for module in found}

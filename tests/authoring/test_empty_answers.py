@@ -3,6 +3,7 @@
 import re
 import textwrap
 
+import pytest
 from support import CHECK_IMPORTS, autograder, write
 
 NUMPY = """
@@ -76,6 +77,39 @@ ON_NUMPY = {
     "printing": "student.save('a')\nassert 'saved' in capsys.readouterr().out",
 }
 
+TORCH = """
+import torch
+
+def swish(x):
+    # BEGIN SOLUTION
+    return x * torch.sigmoid(x)
+    # END SOLUTION
+
+class Net(torch.nn.Module):
+    # BEGIN SOLUTION
+    def __init__(self):
+        super().__init__()
+        self.layer = torch.nn.Linear(3, 2)
+
+    def forward(self, x):
+        return self.layer(x)
+    # END SOLUTION
+
+def step(w):
+    # BEGIN SOLUTION
+    w /= 2
+    return (w**2).sum()
+    # END SOLUTION
+"""
+ON_TORCH = {
+    "weak_gradcheck": "assert torch.autograd.gradcheck(student.swish, torch.tensor(x, requires_grad=True))",
+    "weak_shape": "assert student.Net()(torch.ones(5, 3)).shape == (5, 2)",
+    "weak_steps": "w = torch.ones(3)\nassert student.step(w) > student.step(w)",
+    "values": "assert_close(student.swish(torch.tensor(x)), torch.nn.functional.silu(torch.tensor(x)))",
+    "in_place": "w = torch.ones(3)\nstudent.step(w)\nassert_close(w, torch.ones(3) / 2)",
+    "parameters": "assert student.Net().layer.weight.shape == (2, 3)",
+}
+
 
 def blamed(tmp_path, solutions, bodies, module='"hw"', imports=""):
     """What `audit` says that each check pays for."""
@@ -102,6 +136,28 @@ def test_functions_classes_and_variables(tmp_path):
         "weak_object": "zeros",
         "weak_variable": "zeros",
     }
+
+
+def test_tensors_and_modules(tmp_path):
+    pytest.importorskip("torch")
+    assert blamed(tmp_path, {"hw.py": TORCH}, ON_TORCH, imports="import torch\n") == {
+        "weak_gradcheck": "zeros",
+        "weak_shape": "zeros",
+        "weak_steps": "made-up losses",
+    }
+
+
+@pytest.mark.parametrize("module, folder", [('"kit"', "kit/"), ('["forwards", "backwards"]', "")])
+def test_several_files(tmp_path, module, folder):
+    template = "def {}(x):\n    # BEGIN SOLUTION\n    return {}\n    # END SOLUTION\n"
+    files = {
+        f"{folder}forwards.py": template.format("square", "x**2"),
+        f"{folder}backwards.py": template.format("slope", "2 * x"),
+        **({"kit/__init__.py": ""} if folder else {}),
+    }
+    check = "assert_gradient({}.forwards.square, {{'x': x}}, lambda grad: grad * student.backwards.slope(x))"
+    bodies = {"weak": check.format("student"), "sound": check.format("reference")}
+    assert blamed(tmp_path, files, bodies, module) == {"weak": "zeros"}
 
 
 def test_the_starter_passes(tmp_path):
