@@ -6,10 +6,12 @@ from course_data import load_digits, redesign_three_digits, shuffle_pixels_and_c
 from autograder import assert_accuracy, assert_at_least
 
 
-def assert_learns_digits(fit_and_predict, rng, data, target):
+def assert_learns_digits(fit_and_predict, rng, data, target, shuffle=True):
     """`fit_and_predict(X, y, X_new)` labels held-out digits well, although three classes are newly made up."""
     __tracebackhide__ = True
-    digits = shuffle_pixels_and_classes(rng, load_digits(data("digits.csv")), load_digits(data("digits_held_out.csv")))
+    digits = [load_digits(data(name)) for name in ("digits.csv", "digits_held_out.csv")]
+    if shuffle:
+        digits = shuffle_pixels_and_classes(rng, *digits)
     [(X, y), (X_held_out, y_held_out)], made_up = redesign_three_digits(rng, *digits)
     predicted = np.asarray(fit_and_predict(X, y, X_held_out))
     # Weights trained elsewhere can read the seven real classes, and with luck one or two of these.

@@ -35,9 +35,9 @@ def test_weights_trained_elsewhere_earn_only_the_public_points(load_reference, t
     assert [entry.score for entry in result.checks if entry.check.question == "digits"] == [3, 0, 0]
 
 
-@pytest.mark.parametrize("name", ["autodiff", "deep-nets", "linear-discriminants", "logistic-regression", "neural-net"])
+@pytest.mark.parametrize("name", sorted(path.name for path in (REPOSITORY / "assignments").iterdir()))
 def test_an_unfinished_stub_says_that_it_is_unfinished(name, tmp_path):
     for folder in (REPOSITORY / "handout", REPOSITORY / "assignments" / name):
         shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
-    done = run(sys.executable, f"{name.replace('-', '_')}.py", cwd=tmp_path)
+    done = run(sys.executable, "-m", name.replace("-", "_"), cwd=tmp_path)
     assert ("yet to write" in done.stdout, done.stderr) == (True, "")

@@ -1,0 +1,25 @@
+"""Everything together, on digits that may lie anywhere on their page."""
+
+from . import convolution, fitting, layers, modes, optimizers
+
+
+def fit_shifted(X, y, rng):
+    """Train a network of at most 2,000 parameters that labels 90% of unseen shifted digits, in under 10 seconds.
+
+    Args:
+        X: (N, 1, 12, 12) pixels in [0, 1], with N at least 1,000.
+        y: (N,) integer labels, 0 to 9.
+        rng: a numpy.random.Generator, the only source of randomness.
+
+    Returns:
+        net: a layers.Network with 10 outputs, made only of this package's layers.
+    """
+    # BEGIN SOLUTION
+    features = [convolution.random_conv(1, 32, 5, rng), convolution.MaxPool(8), layers.Flatten(), modes.BatchNorm(32)]
+    net = layers.Network([*features, layers.random_linear(32, 10, rng)])
+    optimizer = optimizers.Optimizer(optimizers.adam_step, lr=0.03)
+    for lr in (0.03, 0.03, 0.03, 0.02, 0.005):
+        optimizer.lr = lr
+        fitting.train_epoch(net, optimizer, X, y, rng.permutation(len(X)), batch_size=40, decay=1e-4)
+    return net
+    # END SOLUTION
