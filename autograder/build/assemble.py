@@ -86,7 +86,8 @@ def _entry_points(bundle: Bundle, checks: list[Check]) -> list[str]:
 def outline(assignment: Assignment) -> tuple[Config, list[Check]]:
     """The questions and the checks, which can be known without running any."""
     with tempfile.TemporaryDirectory() as folder:
-        bundle = draft(Solution(assignment), Path(folder).resolve())
+        lay_out = draft if assignment.notebook else _laid_out  # a notebook's checks need the names in its cells
+        bundle = lay_out(Solution(assignment), Path(folder).resolve())
         with _open_grader(bundle) as grader:
             return bundle.config, rubric.read_rubric(grader, Locator(assignment, bundle.root))
 
@@ -97,8 +98,8 @@ def _open_grader(bundle: Bundle) -> Grader:
         return Grader(bundle)
 
 
-def draft(solution: Solution, root: Path) -> Bundle:
-    """Lay out the files under `root`, and describe all that can be known without running anything."""
+def _laid_out(solution: Solution, root: Path) -> Bundle:
+    """Copy the files to `root`, and describe as much as collecting the checks needs."""
     assignment, check_files = solution.assignment, solution.assignment.check_files
     config = _completed_config(solution, list(check_files.values()))
     for name, path in assignment.published_files.items():
@@ -116,27 +117,43 @@ def draft(solution: Solution, root: Path) -> Bundle:
     for name, path in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, root / name)
-    sources = [
-        *(file.path for file in solution.files.values() if file.text),
-        *(files[name] for name in provided if name.endswith(".py")),
-    ]
-    allowed = libraries.allowed(assignment, sources)
-    lint.refuse_slips(assignment, allowed)
-    stubs, names = solution.stubs(), solution.top_level_names
-    cells = own_cells(assignment.name, config, *stubs.values()) if solution.layout.is_one_file else []
-    lines = bare_lines("\n".join([*stubs.values(), *cells]).split("\n"))
+    names = solution.top_level_names
     public = Public(
         assignment.name,
         config,
         solution.layout,
-        stubs,
-        names,
+        stub={},
+        names=names,
         variables=[name for name in names if _is_answer(solution.definitions[name])],
         exceptions=solution.exceptions(),
+        libraries=[],
+        packages=[],
+        provided=provided,
+        boilerplate=[],
+        given={},
+    )
+    return Bundle(root, public, Private(solution.texts, [], {}))
+
+
+def draft(solution: Solution, root: Path) -> Bundle:
+    """Lay out the files under `root`, and describe all that can be known without running anything."""
+    assignment, check_files = solution.assignment, solution.assignment.check_files
+    public = _laid_out(solution, root).public
+    config = public.config
+    sources = [
+        *(file.path for file in solution.files.values() if file.text),
+        *(assignment.published_files[name] for name in public.provided if name.endswith(".py")),
+    ]
+    allowed = libraries.allowed(assignment, sources)
+    lint.refuse_slips(assignment, allowed)
+    stubs = solution.stubs()
+    cells = own_cells(assignment.name, config, *stubs.values()) if solution.layout.is_one_file else []
+    public = replace(
+        public,
+        stub=stubs,
         libraries=allowed,
         packages=libraries.packages(assignment, allowed),
-        provided=provided,
-        boilerplate=sorted(lines),
+        boilerplate=sorted(bare_lines("\n".join([*stubs.values(), *cells]).split("\n"))),
         given=solution.given(),
         preloads=libraries.preloads(assignment, allowed, sources, list(check_files.values())),
     )

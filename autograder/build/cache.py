@@ -22,7 +22,6 @@ from autograder.runtime.model.bundle import PRIVATE_FILE, PUBLIC_FILE, Bundle, C
 from autograder.runtime.model.config import Config
 from autograder.runtime.model.manifest import Manifest, write_manifest
 
-PACKAGE = cache_key.PACKAGE
 _KEPT_SECONDS = 7 * 24 * 3600  # since last use
 _ENTRY = re.compile(rf".+-[0-9a-f]{{{2 * cache_key.LENGTH}}}")
 _LIBRARIES_FILE = ".libraries"  # in an entry: the import names that its second digest is of

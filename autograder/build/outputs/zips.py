@@ -5,7 +5,8 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from autograder.build.cache import PACKAGE, built
+from autograder.build.cache import built
+from autograder.build.cache_key import PACKAGE
 from autograder.build.outputs import requirements, writeup
 from autograder.build.outputs.notebook import notebook
 from autograder.course import answer_sheet
