@@ -33,6 +33,12 @@ class Report:
         results["extra_data"] = results.get("extra_data", {}) | self.remembered
         storage.write(self._file, json.dumps(results, allow_nan=False))
 
+    def write_provisional(self, results: Json) -> None:
+        """Results that a busy machine cut short. The previous score stands if it is higher."""
+        self.remembered["autograder_error"] = True
+        score = max(results["score"], self.read()["score"])
+        self.write(results | {"score": score, "output": f"{_TOO_BUSY}\n\n{results['output']}"})
+
 
 def run(root: Path, report: Report, launcher: Launcher) -> None:
     started = time.monotonic()
@@ -63,26 +69,25 @@ def run(root: Path, report: Report, launcher: Launcher) -> None:
         return report.write(refusal)
     users = metadata.get("users") or []
     student = student_key([user.get("email") for user in users], [user["id"] for user in users if "id" in user])
-    secrets, was_too_busy = [root / "source", root / "results", metadata_file], False
+    secrets = [root / "source", root / "results", metadata_file]
     with Grader(bundle) as grader, Sandbox(bundle, confined=True, secrets=secrets, launcher=launcher) as sandbox:
         sandbox.not_after = started + bundle.config.limits.submission_seconds + _SECONDS_TO_WAIT
         submission = read_submission(root / "submission", bundle)
         try:
-            result = grader.diagnose(grader.grade(submission, sandbox, student, pictures=True), submission, sandbox)
+            result, was_too_busy = grader.grade(submission, sandbox, student, pictures=True), False
         except TooBusy as busy:  # Gradescope has to show some number
             result, was_too_busy = busy.result, True
-    if rules.late_percent_per_day and metadata:
-        if due := due_on_gradescope(metadata):
-            report.remembered["due"] = due.isoformat()
-        penalty = late_penalty(rules, result.full_marks, moment(metadata["created_at"]), due or rules.due)
-        result = replace(result, adjustments=penalty)
-    results = results_json(result)
-    if was_too_busy:
-        results["score"] = max(results["score"], report.read()["score"])  # their previous one
-        results["output"] = f"{_TOO_BUSY}\n\n{results['output']}"
-        report.remembered["autograder_error"] = True
-    report.remembered.update(student_key=student, submitted=metadata.get("created_at"))
-    report.write(results)
+        report.remembered.update(student_key=student, submitted=metadata.get("created_at"))
+        if rules.late_percent_per_day and metadata:
+            if due := due_on_gradescope(metadata):
+                report.remembered["due"] = due.isoformat()
+            penalty = late_penalty(rules, result.full_marks, moment(metadata["created_at"]), due or rules.due)
+            result = replace(result, adjustments=penalty)
+        if was_too_busy:
+            return report.write_provisional(results_json(result))
+        report.write(results_json(result))  # first, so that the scores outlive a diagnosis that fails or overruns
+        if not result.passed:
+            report.write(results_json(grader.diagnose(result, submission, sandbox)))
 
 
 def main(root: Path) -> None:
