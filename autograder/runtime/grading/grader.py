@@ -13,6 +13,7 @@ from autograder.runtime.checks.proxy.link import connect
 from autograder.runtime.checks.proxy.recording import replayer
 from autograder.runtime.checks.rng import seed_from
 from autograder.runtime.checks.suite import Suite
+from autograder.runtime.errors import GraderFault
 from autograder.runtime.grading.carry_forward import CheckRunner
 from autograder.runtime.grading.choice import TRIAL_SHARE, choose
 from autograder.runtime.grading.host import Host, transport_to
@@ -71,6 +72,10 @@ class Grader:
             work = choose(submission, try_out)
             new_host = partial(sandbox.host, work)
             result = self.grade_hosted(new_host, checks, student, work.notes, pictures, sandbox.start_clock())
+            if not result.passed:
+                from autograder.runtime.submission.newer_python import with_python_notice
+
+                result = with_python_notice(result, work)
             return replace(result, graded_files=work.graded_files, concerns=[*work.concerns, *result.concerns])
 
         # A student's own run records no grade, so it is not worth a second wait.
@@ -102,7 +107,10 @@ class Grader:
 
         sandbox.start_clock(min(1, MOST_SECONDS / self.bundle.config.limits.submission_seconds))
         new_host = partial(sandbox.host, submission.as_graded(result.graded_files))
-        return Diagnosis(self.bundle, partial(self.run_case, ""), new_host).of(result)
+        try:
+            return Diagnosis(self.bundle, partial(self.run_case, ""), new_host).of(result)
+        except GraderFault:  # the scores are settled, and stand without it
+            return result
 
     def run_case(self, student: str, check: Check, case: str, transport: Transport) -> tuple[Outcome, Execution]:
         reference = (
