@@ -293,8 +293,13 @@ SLIPS = {
         "Box() <",
         "plain value",
     ),
-    "check's own object": (check("student.mse(object(), 1)"), PUBLIC, "object()", "pass plain data"),
-    "error caught": (check("try: student.mse(object(), 1)\nexcept: pass"), PUBLIC, "object()", "pass plain data"),
+    "what cannot be pickled": (check("student.mse(1, sys._getframe())"), PUBLIC, "_getframe", "pass plain data"),
+    "error caught": (
+        check("try: student.mse(sys._getframe(), 1)\nexcept: pass"),
+        PUBLIC,
+        "_getframe",
+        "pass plain data",
+    ),
     "path of a data file": (
         both(
             save("solutions/hw/data/x", "1"),

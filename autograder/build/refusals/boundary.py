@@ -21,6 +21,9 @@ _UNSEEN = {
     ),
     r"redirect_stderr\(|readouterr\(\)\.err$": "student code's standard error is not kept. Check what it prints",
     r"(shares|may_share)_memory\(|\.flags\.owndata$": COPIES,
+    r"\.(data_ptr|is_contiguous|stride|untyped_storage)\(\)$|\.grad_fn\.\w+$|^type\(.*\.grad_fn\)$": (
+        "a tensor comes back as a copy, with neither its memory layout nor its graph. Compare values and gradients"
+    ),
 }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.checks.execution import current_or_blank
+from autograder.runtime.protocol.codecs import is_array_like
 
 Array = np.ndarray[Any, Any]
 
@@ -124,4 +125,4 @@ def wrong_curve(actual: Array, expected: Array | None = None) -> str | None:
 
 
 def _argument_shapes() -> list[tuple[int, ...]]:
-    return [a.shape for a in current_or_blank().last_call.arguments if isinstance(a, np.ndarray) and a.ndim]
+    return [tuple(a.shape) for a in current_or_blank().last_call.arguments if is_array_like(a) and a.ndim]

@@ -50,7 +50,7 @@ class ObjectPickler(cloudpickle.Pickler):  # type: ignore[misc]
             return self._index_of(self._file_names[value])
         codec = codec_of(value)
         is_numbers = type(value) is np.ndarray and value.dtype.kind in "biufc"
-        if is_numbers or (codec.may_be_linked if codec else self._is_sent_apart(value)):
+        if is_numbers or (codec.may_be_linked if codec else self._is_sent_apart(value) or _is_called_back(value)):
             return self._index_of(value)
         return None
 
@@ -67,9 +67,9 @@ class ObjectPickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
     def _include_if_check_file(self, module: Any) -> None:
-        if not _is_course_code(module) or "checks" not in (path := Path(module.__file__)).parts:
+        if not _is_check_file(module):
             return
-        self._file_names.setdefault(module.__file__, path.name)
+        self._file_names.setdefault(module.__file__, Path(module.__file__).name)
         if self._is_remote and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(module)
             self._registered.callback(cloudpickle.unregister_pickle_by_value, module)
@@ -89,6 +89,19 @@ def _is_course_code(module: Any) -> bool:
     file = getattr(module, "__dict__", {}).get("__file__") or ""
     top = getattr(module, "__name__", "").partition(".")[0]
     return bool(file) and top not in sys.stdlib_module_names and top != "autograder" and "-packages" not in file
+
+
+def _is_check_file(module: Any) -> bool:
+    return _is_course_code(module) and "checks" in Path(module.__file__).parts
+
+
+def _is_called_back(value: Any) -> bool:
+    """A check's hook or mock runs in the check, where it can be watched. Only the methods of a class go along."""
+    if type(value) is types.FunctionType:
+        owner = value.__qualname__.rpartition(".")[0]
+        is_method = bool(owner) and not owner.endswith("<locals>")
+        return not is_method and _is_check_file(sys.modules.get(value.__module__))
+    return callable(value) and "unittest" in libraries_of(type(value))
 
 
 def _is_watched(value: Any) -> bool:
