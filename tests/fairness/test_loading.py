@@ -209,6 +209,10 @@ READING = {
         {"small.ipynb": notebook("!mkdir -p out/a", "%cd out", having(shift="open('a/b', 'w')\nreturn a + 1"))},
         "",
     ),
+    "an earlier cell's output": (
+        {"small.ipynb": notebook(having(shift=USES_ONE), "np.exp(0)", "print(2)", "3;", "ONE = _ * Out[2]")},
+        "",
+    ),
     "a timed cell changes nothing": ({"small.ipynb": notebook(CORRECT, "%%timeit\nsquare = abs")}, ""),
     "work written to a file": ({"small.ipynb": notebook("%%writefile work.py\n" + CORRECT)}, ""),
     "first line indented": ({"small.py": "  " + CORRECT}, ""),

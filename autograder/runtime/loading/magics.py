@@ -48,6 +48,30 @@ def code_in(statement: ast.stmt) -> MagicCode | None:
     return None
 
 
+def reads_outputs(text: str) -> bool:
+    """Whether a cell uses what earlier ones displayed. Few do, and for those every displayed value matters."""
+    if not re.search(r"\b(__?|Out)\b", text):
+        return False
+    try:
+        names = [node for node in ast.walk(ast.parse(without_line_magics(text))) if isinstance(node, ast.Name)]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    assigned = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
+    return any(name.id in {"_", "__", "Out"} - assigned for name in names)
+
+
+def keeping_output(last: ast.stmt, count: int) -> ast.stmt:
+    """A cell's last statement, made to set `_`, `__` and `Out` if it is an expression."""
+    if not isinstance(last, ast.Expr):
+        return last
+    [keeping] = ast.parse(f"_, __, Out = get_ipython().displayed({count})").body
+    for node in ast.walk(keeping):
+        ast.copy_location(node, last)
+    assert isinstance(keeping, ast.Assign) and isinstance(keeping.value, ast.Call)
+    keeping.value.args.append(last.value)
+    return keeping
+
+
 def _cell_magic_call(name: str, options: str, body: str) -> str:
     lines_below = "\n" * max(1, body.count("\n"))
     return f"get_ipython().run_cell_magic({name!r}, {options!r}, {body!r}{lines_below})\n"

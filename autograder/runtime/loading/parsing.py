@@ -19,9 +19,13 @@ def statements_of(cells: list[Cell], notes: list[str]) -> list[Statement]:
     """Each syntax error is explained in `notes`. The source goes into `linecache`, for tracebacks and `inspect`."""
     statements: list[Statement] = []
     flags = 0
-    for cell in cells:
+    reads_outputs = any(cell.number and magics.reads_outputs(cell.text) for cell in cells)
+    for count, cell in enumerate(cells, 1):
         linecache.cache[cell.filename] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.filename)
-        for node, runs in _parse_cell(cell, notes):
+        parsed = list(_parse_cell(cell, notes))
+        if reads_outputs and parsed and not cell.text.rstrip().endswith(";"):
+            parsed[-1] = magics.keeping_output(parsed[-1][0], count), parsed[-1][1]
+        for node, runs in parsed:
             # Compiled on its own, any string would become the module's docstring.
             is_comment = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
             if not (is_comment and statements):

@@ -38,6 +38,12 @@ class Shell(Inert):
                 file.write(body)
             importlib.invalidate_caches()
 
+    def displayed(self, count: int, value: Any) -> tuple[Any, Any, dict[int, Any]]:
+        """`_`, `__` and `Out`, after the cell with this count has ended in `value`."""
+        outputs = sys._getframe(1).f_globals.get("Out", {}) | ({} if value is None else {count: value})
+        *_, before_last, last = ["", "", *outputs.values()]
+        return last, before_last, outputs
+
     def system(self, command: str) -> None:
         """No program may start, but later code often saves into a folder that was made this way."""
         if command.startswith("mkdir "):
