@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -21,6 +22,7 @@ def blocks(page):
 def test_every_command_and_example_works(cli, tmp_path, page):
     assert 2 * len(blocks(page)) == (REPOSITORY / "docs" / page).read_text("utf-8").count("```")
     output = ""
+    shutil.copy(REPOSITORY / "examples/master.ipynb", tmp_path)
     for introduction, language, text in blocks(page):
         if language == "sh":
             for program, *arguments in map(shlex.split, text.splitlines()):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from autograder.build.refusals import boundary
+from autograder.build.refusals.subprocesses import started_programs
 from autograder.course.assignment import Assignment, parse_file, read_text
 from autograder.runtime.loading.statements import DEFINITIONS
 
@@ -24,7 +25,8 @@ def refuse_slips(assignment: Assignment, libraries: list[str]) -> None:
     for name, path in files.items():
         tree = parse_file(assignment, path)
         slips = _slips(tree, () if name.startswith("hidden/") else unpublished - {*assignment.config.modules})
-        for line, problem in chain(slips, boundary.unsupported(tree, assignment.config.module, libraries)):
+        programs = started_programs(tree, list(assignment.config.modules))
+        for line, problem in chain(slips, programs, boundary.unsupported(tree, assignment.config.module, libraries)):
             raise assignment.error(path, line, f"{problem}.")
 
 

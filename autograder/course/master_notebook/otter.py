@@ -145,7 +145,7 @@ def _add_question(block: _Block, assignment: AssignmentConfig, master: Master) -
             needs_prompt = False
         master.cells.append(cell)
     if test_cells := [cell for cell in block.cells("tests") if cell.source.strip()]:
-        question.tests = read_tests(test_cells, config, start, assignment)
+        question.tests = read_tests(test_cells, config, start, assignment, master.notes)
     text = [cell for cell in block.cells("question") if cell.kind == "markdown"]
     if config.manual:
         question.hand_marked = _hand_marked(config, question, master.notes)

@@ -17,9 +17,16 @@ _BEGIN_CONFIG = re.compile(r"""\s*(?:.\s*=\s*)?["']{1,3}\s*#\s*BEGIN\s*TEST\s*CO
 _END_CONFIG = re.compile(r"""\s*["']{1,3};?\s*#\s*END\s*TEST\s*CONFIG""", re.I)
 
 
-def read_tests(cells: list[Cell], question: QuestionConfig, start: int, assignment: AssignmentConfig) -> list[Test]:
+def read_tests(
+    cells: list[Cell], question: QuestionConfig, start: int, assignment: AssignmentConfig, notes: list[str]
+) -> list[Test]:
     """`start` is the cell that holds the question's configuration."""
     configs = [_config(cell) for cell in cells]
+    notes += [
+        f"cell {cell.number}: success_message has no effect here."
+        for cell, config in zip(cells, configs)
+        if config.success_message
+    ]
     hidden = "after_published" if assignment.generate.show_hidden else "hidden"
     as_output = assignment.tests.ok_format
     tests = [

@@ -11,6 +11,7 @@ import msgspec
 from autograder.runtime.checks.execution import Call, current
 from autograder.runtime.checks.failure import Failure, Unsupported
 from autograder.runtime.checks.proxy.handles import Handle
+from autograder.runtime.checks.proxy.imports import handle_of
 from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.calls import Ended
 from autograder.runtime.text import listing, printable
@@ -43,7 +44,7 @@ def run_program(
     `files` are put in its folder first. So is each argument that is the `Path` of a file, which it gets by its name.
     """
     __tracebackhide__ = True
-    execution = current()
+    execution, module = current(), handle_of(module)
     if not isinstance(module, Handle) or module._type_name != "module":
         raise Unsupported("run_program takes student, reference or one of their modules, as in run_program(student)")
     given = {path.name: path for path in arguments if isinstance(path, Path) and path.is_file()} | dict(files or {})

@@ -14,6 +14,8 @@ from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.model.layout import import_name, qualified
 from autograder.runtime.protocol.operations import BINARY, OPERATIONS
 
+_PATH = "__path_from_student__"
+
 
 class ImportedName:
     """A name imported before there is a submission. Each use looks it up in the current one."""
@@ -101,9 +103,15 @@ def _proxy(path: str, file: str, bundle: Bundle) -> ModuleType:
             delattr(_look_up(path), attribute)
 
     module = StudentModule(import_name(file))
+    vars(module)[_PATH] = path
     if file.endswith("/__init__.py"):
         vars(module)["__path__"] = []
     return module
+
+
+def handle_of(value: Any) -> Any:
+    """For the assignment's module as a check file imports it, what `student` has in its place. Or else `value`."""
+    return _look_up(vars(value)[_PATH]) if type(value).__module__ == __name__ and hasattr(value, _PATH) else value
 
 
 def _look_up(dotted: str) -> Any:
