@@ -40,7 +40,9 @@ class Shell(Inert):
 
     def displayed(self, count: int, value: Any) -> tuple[Any, Any, dict[int, Any]]:
         """`_`, `__` and `Out`, after the cell with this count has ended in `value`."""
-        outputs = sys._getframe(1).f_globals.get("Out", {}) | ({} if value is None else {count: value})
+        outputs: dict[int, Any] = dict(sys._getframe(1).f_globals.get("Out", {}))
+        if value is not None:
+            outputs[count] = value
         *_, before_last, last = ["", "", *outputs.values()]
         return last, before_last, outputs
 
