@@ -65,6 +65,7 @@ class Reply(Struct, array_like=True):
     tensors: list[TensorUpdate] = []
     object_changes: list[ObjectChange] = []
     unheeded: Raised | None = None  # the check set an attribute that nothing will read
+    container: str = ""  # what the value was, if it crossed as the list or dict that it resembles
 
 
 class Callback(Struct, array_like=True):

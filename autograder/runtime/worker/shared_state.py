@@ -2,11 +2,18 @@
 
 import random
 import sys
+from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
 import numpy as np
 
 from autograder.runtime.protocol.codecs.generators import set_random_state
+
+# A check takes any of these for a list or a dict. A test cell may tell them apart.
+CONTAINERS: dict[type, str] = {
+    kind: kind.__name__
+    for kind in (Counter, OrderedDict, defaultdict, deque, range, type({}.keys()), type({}.values()))
+}
 
 
 def random_states(_module: object = None) -> list[Any]:

@@ -2,13 +2,24 @@
 
 import io
 import pickle
-from collections.abc import Collection
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Collection, KeysView, ValuesView
 from typing import Any
 
 from autograder.runtime.checks.execution import current
 from autograder.runtime.checks.proxy.handles import Handle
 from autograder.runtime.checks.proxy.link import Link
 from autograder.runtime.worker.shared_state import random_states, set_random_states
+
+_REBUILD: dict[str, Callable[[Any], Any]] = {
+    "Counter": Counter,
+    "OrderedDict": OrderedDict,
+    "defaultdict": lambda items: defaultdict(None, items),
+    "deque": deque,
+    "range": lambda items: _range_of(*items[:2], length=len(items)),
+    "dict_keys": lambda items: dict.fromkeys(items).keys(),
+    "dict_values": lambda items: dict(enumerate(items)).values(),
+}
 
 
 class SharingLink(Link):
@@ -38,12 +49,19 @@ class SharingLink(Link):
         set_random_states(None, super().request("random_states", (self.module,)))
         return result
 
+    def _send(self, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        value = super()._send(*args, **kwargs)
+        return _REBUILD[self.container](value) if self.container in _REBUILD else value
+
     def _reads_object(self, operation: str, subject: Any) -> bool:
         return False  # nothing needs to be frozen
 
     def _read(self, owner: Handle, name: str) -> Any:
         value = super().request("getattr", (owner, name))
-        if isinstance(value, (Handle, int, float, str)) or (owner is self.module and name not in self._shared):
+        if isinstance(value, (Handle, int, float, str, KeysView, ValuesView)) or (
+            owner is self.module and name not in self._shared
+        ):
             return value
         key, state = (owner._number, name), _state(value)
         if key not in self._copies or self._copies[key][2] != state:
@@ -55,6 +73,11 @@ class SharingLink(Link):
             if (state := _state(value)) != before:
                 self._copies[key] = owner, value, state
                 super().request("refill", (owner, key[1], value))
+
+
+def _range_of(first: int = 0, second: int | None = None, *, length: int) -> range:
+    step = 1 if second is None else second - first
+    return range(first, first + step * length, step)
 
 
 class _Pickler(pickle.Pickler):

@@ -37,6 +37,7 @@ class Link(Side):
     def __init__(self, execution: Execution, transport: Transport, is_student: bool) -> None:
         super().__init__(is_check=True)
         self.module = Handle(self, 0, "module")
+        self.container = ""  # of the latest reply
         self._execution, self._transport, self._is_student = execution, transport, is_student
         self._handles = {0: self.module}
         self._functions: dict[str, CallableHandle] = {}  # saves a round trip on each call
