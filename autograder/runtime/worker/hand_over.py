@@ -7,6 +7,7 @@ import importlib.util
 import marshal
 import sys
 from collections.abc import Sequence
+from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any
 
@@ -17,8 +18,10 @@ MARK = bytes(4)  # no other frame starts so, since its first four bytes are the 
 
 def code_frame(modules: Sequence[str]) -> Frame:
     """`modules` are in the order in which they can be imported. The last one has the function `new_server`."""
+    # Not through each module's own loader, which is pytest's where it rewrites this package's assertions.
     specs: list[Any] = [importlib.util.find_spec(name) for name in modules]
-    return bytearray(MARK + marshal.dumps([(spec.name, spec.loader.get_code(spec.name)) for spec in specs]))
+    codes = [(spec.name, SourceFileLoader(spec.name, spec.origin).get_code(spec.name)) for spec in specs]
+    return bytearray(MARK + marshal.dumps(codes))
 
 
 def take_over(frame: Frame, submission: ModuleType) -> Any:
