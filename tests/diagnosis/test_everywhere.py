@@ -20,7 +20,10 @@ def handout(course, tmp_path):
 
 def test_in_check_py_where_edited_code_may_change_no_file(handout, with_bugs, tmp_path):
     notes = write(tmp_path, {"notes.txt": "precious"}) / "notes.txt"
-    reads = ("        sums = X @ self.W", f"        open({str(notes)!r}, 'r').close() or 'w'\n        sums = X @ self.W")
+    reads = (
+        "        sums = X @ self.W",
+        f"        open({str(notes)!r}, 'r').close() or 'w'\n        sums = X @ self.W",
+    )
     write(handout, {"hw.py": with_bugs(BUG, reads)})
     assert "sums = sums - self.b" in run(sys.executable, "check.py", cwd=handout).stdout
     assert notes.read_text() == "precious"
@@ -41,7 +44,9 @@ def test_in_a_live_notebook_whose_functions_stay_as_they_are(handout, with_bugs)
 def test_in_results_json_with_the_cell_of_a_notebook(course, with_bugs, tmp_path):
     cells = [nbformat.v4.new_code_cell(part) for part in with_bugs(BUG).split("\n\n\n")]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "hw.ipynb")
-    [test] = [test for test in grade("hw", tmp_path / "hw.ipynb", course=course)[1]["tests"] if "extra_data" in test][1:]
+    [test] = [test for test in grade("hw", tmp_path / "hw.ipynb", course=course)[1]["tests"] if "extra_data" in test][
+        1:
+    ]
     assert test["extra_data"]["where"] == {"file": "hw.ipynb", "cell": 5, "line": 8}
     assert "sums = sums - self.b" in test["output"]
 

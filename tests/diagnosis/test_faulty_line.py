@@ -20,7 +20,11 @@ def faults(result):
         (WRONG_AXIS, "return powers / powers.sum(axis=0", "One small change"),
         (NO_BIAS, "sums = sums - self.b", "One small change"),
         (("t[:, None]", "t"), "residual = y - t", "`y - t` has shapes (6, 1) and (6,), so the result is (6, 6)."),
-        (("scores - scores.max(axis=1, keepdims=True)", "scores"), "shifted = scores", "`np.exp(shifted)` is the first"),
+        (
+            ("scores - scores.max(axis=1, keepdims=True)", "scores"),
+            "shifted = scores",
+            "`np.exp(shifted)` is the first",
+        ),
         (("w = w - lr * w", "w -= lr * w"), "w -= lr * w", "writes into the caller's own `w`"),
         (("steps):\n    path = []", "steps, path=[]):"), "def descend", "default value of `path` is made only once"),
         (("        path.append(w)", "    path.append(w)"), "path.append(w)", "One small change"),
@@ -81,7 +85,9 @@ def test_only_a_verdict_and_a_line_leave_a_rerun(diagnose):
 
 
 def test_code_that_ends_the_lab_costs_only_the_line(diagnose):
-    result = diagnose(WRONG_AXIS, ("    powers =", "    import os, sys\n    sys.gettrace() and os._exit(0)\n    powers ="))
+    result = diagnose(
+        WRONG_AXIS, ("    powers =", "    import os, sys\n    sys.gettrace() and os._exit(0)\n    powers =")
+    )
     assert result.score == 14 and not any(entry.where for entry in result.checks)
 
 

@@ -48,9 +48,9 @@ def _as_table(items: list[Any]) -> Array | None:
     return np.array(rows) if len(shapes) == 1 and None not in shapes else None
 
 
-def is_close(a: Array, b: Array) -> bool:
-    """Looser than any check, since the checks have the last word."""
-    return a.shape == b.shape and bool((np.abs(a.astype(float) - b) <= 1e-6 + 1e-3 * np.abs(b)).all())
+def is_close(a: Array, b: Array, tolerance: float = 1e-3) -> bool:
+    """By default looser than any check, since the checks have the last word."""
+    return a.shape == b.shape and bool((np.abs(a.astype(float) - b) <= tolerance * (1e-3 + np.abs(b))).all())
 
 
 def pack(value: Any) -> list[Numbers]:

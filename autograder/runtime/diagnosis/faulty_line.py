@@ -1,6 +1,7 @@
 """Finds the line that each failure comes from, by experiment on the student's own code and the public checks."""
 
 import contextlib
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -36,10 +37,14 @@ class Diagnosis:
         entries = {entry.check.id: entry for entry in result.checks}
         if not any(is_open(entry) or entry.status is Status.UNFINISHED for entry in result.checks):
             return result
-        with contextlib.suppress(Interrupted):
+        try:
             unresolved = self._investigate_own_code(result, entries)
             if not self._bundle.is_handout:
                 self._investigate_behind(unresolved, entries)
+        except Interrupted:
+            pass
+        except Exception:  # the scores are settled, and must reach the student whatever happens here
+            traceback.print_exc()
         return replace(result, checks=list(entries.values()), unwritten=self._unwritten(result))
 
     def _investigate_own_code(self, result: Result, entries: Entries) -> list[str]:

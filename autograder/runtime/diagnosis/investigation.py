@@ -4,6 +4,7 @@ A repair that is found stays in place, so that the faults behind it show one aft
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,9 +19,10 @@ from autograder.runtime.model.result import CheckResult, FaultyLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.text import listing
 
-_HEAVY_LINES = 60_000  # for a check that fails by itself, which gets one look however much it trains
-_SEARCH_STEPS = 450_000  # for one fault
+_HEAVY_LINES = 40_000  # for a check that fails by itself, which gets one look however much it trains
+_SEARCH_STEPS = 420_000  # for one fault
 _RESERVE_STEPS = 60_000  # of the budget, for confirming what the search found
+_WATCH_STEPS = 12  # for each line that is watched, at the most
 _MOST_FAULTS = 3  # in one question
 _EXPLAINABLE = (Status.WRONG, Status.RAISED, Status.TIMEOUT, Status.MEMORY)
 
@@ -80,13 +82,12 @@ class Investigation:
 
     def _survey(self, question: str) -> dict[str, Trial]:
         """Run the question's public checks with the repairs so far, and note what those have changed."""
-        trials: dict[str, Trial] = {}
-        for entry in self._of(question):
-            check = entry.check
-            if check.is_public:
-                is_own = self._is_due(entry) and not entry.waits_for and entry.status is not Status.TIMEOUT
-                lines = _HEAVY_LINES if is_own and not self._repairs else LIGHT_LINES
-                trials |= {case: self._session.trial(check, case, lines) for case in check.cases}
+        public = [entry.check for entry in self._of(question) if entry.check.is_public]
+        trials = {case: self._session.trial(check, case, LIGHT_LINES) for check in public for case in check.cases}
+        if not self._repairs and not any(map(self._is_subject, trials.values())):
+            heavy = (trial for trial in trials.values() if self._is_due(self._entries[trial.check.id]))
+            for trial in [trial for trial in heavy if not trial.usage.finished][:1]:
+                trials[trial.case] = self._session.trial(trial.check, trial.case, _HEAVY_LINES)
         for entry in self._of(question):
             if self._repairs and self._is_due(entry):
                 self._reconsider(entry, trials)
@@ -120,6 +121,8 @@ class Investigation:
         if not subject.usage.definitions:
             self._mark(self._signature(subject), [subject])
             return False
+        if session.steps + _WATCH_STEPS * subject.usage.lines > self._budget:
+            return False
         lines = 2 * subject.usage.lines + 100 if subject.usage.finished else LIGHT_LINES
         watched = session.trial(subject.check, subject.case, lines, watch=subject.usage.definitions)
         if watched.outcome.passed:
@@ -133,7 +136,8 @@ class Investigation:
         if repair and (where := self._keep(repair, clues)):
             self._repairs.append((question, repair.candidate.definition, where))
             return True
-        for clue in clues[:1]:
+        conclusion: Any = orders.Spot | None
+        if clue := session.order(orders.Conclude(), conclusion):
             line = clue.filename, clue.line
             alike = [trial for trial in trials.values() if self._is_subject(trial) and line in trial.usage.visited]
             self._mark(clue, [subject, *alike])
@@ -182,8 +186,10 @@ class Investigation:
         )
 
 
-def _difficulty(trial: Trial) -> tuple[bool, bool, int, int]:
+def _difficulty(trial: Trial) -> tuple[int, ...]:
     """The easiest failure runs little code, and says what was expected of it."""
     error = trial.outcome.error
-    is_vague = trial.outcome.status is Status.WRONG and getattr(error, "expected", None) is None
-    return trial.usage.lines > LIGHT_LINES, is_vague, len(trial.usage.definitions), trial.usage.lines // 100
+    is_write = getattr(error, "changed_argument", None) is not None
+    is_vague = trial.outcome.status is Status.WRONG and getattr(error, "expected", None) is None and not is_write
+    size = len(trial.usage.definitions)
+    return trial.usage.lines > LIGHT_LINES, is_vague, size, not is_write, trial.usage.lines // 100

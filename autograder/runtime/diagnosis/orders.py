@@ -99,10 +99,14 @@ class Found(Struct):
     candidate: Candidate | None = None
 
 
+class Conclude(Struct, tag=True):
+    """The search found no repair. The answer is the `Spot` that the evidence still points to, if any."""
+
+
 class Keep(Struct, tag=True):
     """Leave an edit in place, so that the next fault shows. The answer tells of the smallest failing case."""
 
     edit: int
 
 
-Order = Open | Begin | End | Examine | Search | Keep
+Order = Open | Begin | End | Examine | Search | Conclude | Keep

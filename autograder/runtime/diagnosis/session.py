@@ -19,12 +19,19 @@ RunCase = Callable[[Check, str, Transport], tuple[Outcome, Execution]]
 Reply = TypeVar("Reply")
 
 # What the worker needs, each after all that it imports.
-_LAB = "definitions tracer state samples watch edit slips omissions statement_edits edits replay clues narrowing bench"
-_PARTS = ["", ".orders", ".arrays", *(f".lab.{name}" for name in (*_LAB.split(), "inquiry", "server"))]
+_LAB = "definitions tracer state samples watch edit slips omissions statement_edits rewrites edits replay"
+_PARTS = [
+    "",
+    ".orders",
+    ".arrays",
+    *(f".lab.{name}" for name in (*_LAB.split(), "clues", "narrowing", "bench", "inquiry", "server")),
+]
 
 # What the grader's side of a trial costs, in the lab's steps.
-_CASE_STEPS = 300
-_REQUEST_STEPS = 50
+_CASE_STEPS = 400
+_FORK_STEPS = 3000  # for a check that has to be kept apart
+_REQUEST_STEPS = 70
+_BYTES_PER_STEP = 100  # of the largest reply, which the check goes on to work with
 _PATIENCE = 10  # seconds for one request. Steps end every honest one long before.
 
 
@@ -66,7 +73,10 @@ class Session:
         if isinstance(execution.fatal, Stopped):
             raise Interrupted
         usage = self.order(orders.End(), orders.Usage)
-        self._own_steps += _CASE_STEPS + _REQUEST_STEPS * execution.requests
+        self._own_steps += (
+            _CASE_STEPS + _REQUEST_STEPS * execution.requests + execution.largest_reply // _BYTES_PER_STEP
+        )
+        self._own_steps += _FORK_STEPS * check.may_keep_state
         self._lab_steps = max(self._lab_steps, usage.steps)
         return Trial(check, case, outcome, usage)
 

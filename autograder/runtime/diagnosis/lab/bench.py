@@ -16,9 +16,10 @@ from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.worker.server import Server
 
 # The price of each kind of work, in steps. One step is about what a line of numpy on small arrays takes.
-_REQUEST_STEPS = 20
+_REQUEST_STEPS = 28
 _COMPILE_STEPS = 40  # and one for each node
-_BYTES_PER_STEP = 100_000  # a line is dearer by one step for each such part of the largest request
+_BYTES_PER_STEP = 1000
+_LARGE_BYTES = 100_000  # a line is dearer by one step for each such part of the largest request
 
 
 class _Server(Server):
@@ -72,9 +73,11 @@ class Bench:
 
     def serve(self, request: Frame, ask: Answer, next_handle: int = 0) -> Frame:
         self.server.skip_to(next_handle)
-        self._line_steps = max(self._line_steps, 1 + len(request) // _BYTES_PER_STEP)
+        self._line_steps = max(self._line_steps, 1 + len(request) // _LARGE_BYTES)
         with self.running():
-            return self.server.exchange(request, ask)
+            reply = self.server.exchange(request, ask)
+        self.steps += (len(request) + len(reply)) // _BYTES_PER_STEP
+        return reply
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:

@@ -94,9 +94,10 @@ class Clues:
 
     def _only_line(self) -> Iterator[Spot]:
         statements = [(suspect, node) for suspect in self.suspects for node in self._executed(suspect)]
+        statements = [(suspect, node) for suspect, node in statements if computes(node)] or statements
         unproven = [(s, node) for s, node in statements if (s.filename, node.lineno) not in self.failure.passing]
         if len(statements) == 1:
-            yield statements[0][0].spot(statements[0][1], "The wrong result is worked out on this line.")
+            yield statements[0][0].spot(statements[0][1], "The result is worked out on this line alone.")
         elif len(unproven) == 1:
             yield unproven[0][0].spot(unproven[0][1], "This line runs only in the cases that fail.")
 
@@ -119,3 +120,12 @@ class Clues:
                 shapes[suspect.quote(node)] = sample.shape
         described = [f"{quote} has shape {shape}" for quote, shape in list(shapes.items())[:4]]
         return f" There, {', '.join(described)}." if described and self.failure.is_about_shapes else ""
+
+
+def computes(statement: ast.stmt) -> bool:
+    """Whether it does more than hand values on, as `return a, b` and `losses = []` do."""
+    if isinstance(statement, (ast.FunctionDef, ast.Pass)):
+        return False
+    value = statement.value if isinstance(statement, (ast.Return, ast.Assign)) else statement
+    handing_on = (ast.Name, ast.Tuple, ast.List, ast.Dict, ast.expr_context)
+    return value is not None and not all(isinstance(part, handing_on) for part in ast.walk(value))

@@ -136,6 +136,8 @@ def _parse_function(source: str) -> ast.FunctionDef:
 
 def _parse_in_place_of(old: Any, source: str) -> list[Any]:
     nodes: list[Any] = ast.parse(source).body if isinstance(old, ast.stmt) else [ast.parse(source, mode="eval").body]
+    if isinstance(getattr(old, "ctx", None), ast.Store):
+        nodes[0].ctx = old.ctx
     for node in nodes:
         for part in ast.walk(node):
             vars(part).update(

@@ -1,10 +1,12 @@
 """Every small edit of a definition that could have changed the failing run."""
 
 import ast
+import itertools
 from collections.abc import Iterator
 
 from autograder.runtime.diagnosis.lab.edit import Context, Edit
 from autograder.runtime.diagnosis.lab.omissions import omissions
+from autograder.runtime.diagnosis.lab.rewrites import formulas, slips_made_twice, variable_mix_ups
 from autograder.runtime.diagnosis.lab.slips import Options, slips
 from autograder.runtime.diagnosis.lab.statement_edits import moved, rewritten
 
@@ -19,7 +21,15 @@ def edits_of(context: Context) -> Iterator[Edit]:
             if context.has_run(node):
                 yield from _distinct(node, rewritten(node, context), context)
         elif _is_editable(node, context):
-            yield from _distinct(node, (o for kind in (slips, omissions) for o in kind(node, context)), context)
+            options = (option for kind in (slips, omissions, formulas) for option in kind(node, context))
+            yield from _distinct(node, options, context)
+        if isinstance(node, ast.Assign) and context.has_run(node):
+            yield from (Edit(rank, definition, node, changes) for rank, changes in variable_mix_ups(node, context))
+    for parent in [definition.tree, *definition.walk()]:
+        items = getattr(parent, "elts", getattr(parent, "body", None))
+        for first, second in itertools.pairwise(items if isinstance(items, list) else []):
+            if context.has_run(first):
+                yield from (Edit(rank, definition, first, c) for rank, c in slips_made_twice(first, second))
 
 
 def _is_editable(node: ast.AST, context: Context) -> bool:

@@ -8,12 +8,12 @@ from types import CodeType
 from typing import Any
 
 from autograder.runtime.diagnosis.lab.bench import Bench
-from autograder.runtime.diagnosis.lab.clues import Clues
+from autograder.runtime.diagnosis.lab.clues import Clues, computes
 from autograder.runtime.diagnosis.lab.definitions import Definition
 from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, SLIP, TERM, Context, Edit
 from autograder.runtime.diagnosis.lab.edits import edits_of
 from autograder.runtime.diagnosis.lab.narrowing import smallest_failure
-from autograder.runtime.diagnosis.lab.replay import Exchange, Screen, play
+from autograder.runtime.diagnosis.lab.replay import Effect, Exchange, Screen, play
 from autograder.runtime.diagnosis.lab.tracer import OutOfSteps
 from autograder.runtime.diagnosis.lab.watch import Line, Watch
 from autograder.runtime.diagnosis.orders import Examine, Search, Spot
@@ -70,6 +70,7 @@ class Inquiry:
             _Group([each for each in suspects if each not in unproven], range(TERM, REWRITE), 3),
             _Group(trusted, range(SLIP, OMISSION), 6),
         ]
+        self._effects: dict[Effect, list[Edit]] = {}
         self._edits: dict[Definition, list[Edit]] = {}
         self._queue: deque[Edit] = deque()
         clues = Clues(failure, trial.watch, suspects, self._visited, trial.traceback, not trial.finished, has_memory)
@@ -114,7 +115,28 @@ class Inquiry:
         self._bench.install({edit.definition: code})
         self._bench.start(self._most_lines, is_edited=True)
         with self._bench.tracer.safety_net():
-            return self._screen.passes(self._bench.serve)
+            effect = self._screen.effect(self._bench.serve, edit.node.lineno)
+        self._effects.setdefault(effect, []).append(edit)
+        return effect is Effect.MAY_PASS
+
+    def best_clue(self) -> Spot | None:
+        """Once the search has found no repair: what the run showed, or else what the edits did."""
+        observed = [clue for clue in self.clues if clue.is_observation]
+        return next(iter([*observed, *self._partial_repairs(), *self.clues, *self._private_lines()]), None)
+
+    def _partial_repairs(self) -> list[Spot]:
+        sentence = "One small change to this line puts a part of the result right."
+        return [edit.definition.spot(edit.node, sentence) for edit in self._effects.get(Effect.MENDS_PART, [])]
+
+    def _private_lines(self) -> list[Spot]:
+        """The one line that only the wrong part of a result depends on."""
+        edits = self._effects.get(Effect.SPARES_WHAT_IS_RIGHT, []) if self._screen.is_partly_right else []
+        statements = {
+            edit.definition.statement_of(edit.node): edit.definition for edit in edits if len(edit.changes) == 1
+        }
+        computing = [(node, definition) for node, definition in statements.items() if computes(node)]
+        sentence = "The rest of the result is right, and only the wrong part depends on this line."
+        return [definition.spot(node, sentence) for node, definition in computing if len(computing) == 1]
 
     def spot_of(self, edit: Edit) -> Spot:
         """The edit's line, with what the run showed there. It never says what the edit was."""

@@ -91,7 +91,7 @@ def _terms(own: Sample, scope: dict[str, Sample]) -> Iterator[str]:
     lengths = set()
     for name, other in scope.items():
         is_possible = other.kind == "int" if own.kind == "int" else (other.kind != "object" or own.kind == "object")
-        if other.has_operators and is_possible and _broadcasts(own.shape, other.shape):
+        if other.has_operators and is_possible and broadcasts(own.shape, other.shape):
             yield name
         if other.shape and other.shape[0] not in lengths and own.kind != "int":
             lengths.add(other.shape[0])
@@ -103,11 +103,11 @@ def _products(text: str, own: Sample, name: str, other: Sample) -> Options:
         yield REWRITE, f"{text} @ {name}"
     if other.kind == "array" and other.shape[-1] == own.shape[0]:
         yield REWRITE, f"{name} @ {text}"
-    if other.kind == "array" and not other.is_whole and _broadcasts(own.shape, other.shape):
+    if other.kind == "array" and not other.is_whole and broadcasts(own.shape, other.shape):
         yield REWRITE, f"{text} * (1 - {name})"
 
 
-def _broadcasts(a: tuple[int, ...], b: tuple[int, ...]) -> bool:
+def broadcasts(a: tuple[int, ...], b: tuple[int, ...]) -> bool:
     try:
         np.broadcast_shapes(a, b)
     except ValueError:

@@ -1,7 +1,10 @@
 """Plays a failing case's requests again without the grader, which rules out most edits in a fraction of the time."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +17,14 @@ Serve = Callable[[Frame, Answer, int], Frame]  # it is also told the number of t
 
 
 _MOST_SHORTENINGS = 30
+_MOST_DIVERGED = 6  # edits of one line that leave the recording at the same point
+
+
+class Effect(Enum):
+    NONE = auto()  # or a harmful one
+    SPARES_WHAT_IS_RIGHT = auto()  # and changes something else
+    MENDS_PART = auto()
+    MAY_PASS = auto()
 
 
 @dataclass(eq=False)
@@ -64,13 +75,13 @@ class Screen:
         self._failure = failure
         self._expected: list[Array] = []
         self._expected_shape: tuple[int, ...] | None = None
-        self._seen: set[int] = set()
+        self._seen: Counter[int] = Counter()
         self._compared = [next((each for each in reversed(exchanges) if each.lines), exchanges[-1]), exchanges[-1]]
         got, expected = unpack(failure.got), unpack(failure.expected)
         if failure.changed_argument is not None:
             self._expected = list(arrays_in(read_reply(exchanges[-1].reply).value))
         elif expected and not got:
-            self._expected = expected
+            self._expected, self._compared = expected, exchanges
         elif expected and (sources := _sources(exchanges, got)):
             self._expected, self._compared = expected, sources
             self.exchanges = exchanges[: exchanges.index(sources[-1]) + 1]
@@ -94,32 +105,53 @@ class Screen:
         if self.knows_answer or self._failure.raised:
             self.exchanges = [each for each in self.exchanges if each in self._compared or not _only_reads(each)]
 
-    def passes(self, serve: Serve) -> bool:
-        replies, is_changed = [], False
+    def effect(self, serve: Serve, line: int) -> Effect:
+        """Of the edit on `line`, which `serve` runs."""
+        replies = []
         for exchange, frame in zip(self.exchanges, play(self.exchanges, serve)):
-            if frame == exchange.reply:
-                replies.append(exchange.reply)
-                continue
-            is_changed = True
             replies.append(bytes(frame))
-            if raised := read_reply(frame).raised:
+            if frame != exchange.reply and (raised := read_reply(frame).raised):
                 if raised.types[0] == Diverged.__name__:
-                    return self._is_new(raised.message)
+                    return self._worth_a_trial((raised.message, line), _MOST_DIVERGED)
                 if exchange is self.exchanges[-1] or not read_reply(exchange.reply).raised:
-                    return False
-        if not is_changed:
-            return False
-        if self._failure.changed_argument is not None and _changes(replies[-1]) >= _changes(self.exchanges[-1].reply):
-            return False
-        if self._expected_shape not in (None, *(array.shape for reply in replies[-6:] for array in _arrays(reply))):
-            return False
-        return _holds(replies, self._expected) if self.knows_answer else self._is_new(tuple(replies))
+                    return Effect.NONE
+        before = [exchange.reply for exchange in self.exchanges]
+        if replies == before:
+            return Effect.NONE
+        if self._failure.changed_argument is not None and _changes(replies[-1]) >= _changes(before[-1]):
+            return Effect.NONE
+        if self._expected_shape and all(a.shape != self._expected_shape for r in replies[-6:] for a in _arrays(r)):
+            return Effect.NONE
+        if not self.knows_answer:
+            return self._worth_a_trial((*replies, line if self._failure.raised else 0), 1)
+        missing = self._missing(replies)
+        if not missing:
+            return Effect.MAY_PASS
+        if not missing <= self._missing_before:
+            return Effect.NONE
+        mended = (self._expected[place] for place in self._missing_before - self._missing(replies, 1e-7))
+        # Fractions do not come out right by accident, as zeros and counts do.
+        return Effect.MENDS_PART if any((array % 1).any() for array in mended) else Effect.SPARES_WHAT_IS_RIGHT
 
-    def _is_new(self, behaviour: object) -> bool:
-        """Of the edits that behave alike, the likeliest comes first, and speaks for the rest."""
-        is_new = hash(behaviour) not in self._seen
-        self._seen.add(hash(behaviour))
-        return is_new
+    @property
+    def is_partly_right(self) -> bool:
+        return len(self._missing_before) < len(self._expected)
+
+    @cached_property
+    def _missing_before(self) -> set[int]:
+        return self._missing([exchange.reply for exchange in self.exchanges])
+
+    def _missing(self, replies: list[bytes], tolerance: float = 1e-3) -> set[int]:
+        """The places of the expected values that the compared replies do not hold."""
+        compared = (reply for each, reply in zip(self.exchanges, replies) if each in self._compared)
+        found = [array for reply in compared for array in _arrays(reply)]
+        is_found = [any(is_close(other, array, tolerance) for other in found) for array in self._expected]
+        return {place for place in range(len(is_found)) if not is_found[place]}
+
+    def _worth_a_trial(self, behaviour: object, most: int) -> Effect:
+        """Of the edits that behave alike, the likeliest come first, and speak for the rest."""
+        self._seen[hash(behaviour)] += 1
+        return Effect.MAY_PASS if self._seen[hash(behaviour)] <= most else Effect.NONE
 
 
 def _changes(reply: bytes) -> int:
@@ -130,15 +162,6 @@ def _arrays(frame: bytes) -> list[Array]:
     reply = read_reply(frame)
     found = list(arrays_in((reply.value, *(change.value for change in reply.changes))))
     return found + (list(arrays_in(tuple(reply.value))) if isinstance(reply.value, list) else [])
-
-
-def _holds(replies: list[bytes], expected: list[Array]) -> bool:
-    for reply in reversed(replies):
-        found = _arrays(reply)
-        expected = [array for array in expected if not any(is_close(other, array) for other in found)]
-        if not expected:
-            return True
-    return False
 
 
 def _sources(exchanges: list[Exchange], got: list[Array]) -> list[Exchange]:

@@ -50,6 +50,8 @@ class Lab:
                 return self._inquiry.clues
             case orders.Search():
                 return self._search(order)
+            case orders.Conclude():
+                return self._inquiry and self._inquiry.best_clue()
             case orders.Keep():
                 return self._keep(*self._candidates[order.edit])
 

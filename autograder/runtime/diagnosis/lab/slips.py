@@ -68,7 +68,7 @@ _MAKE_ARRAYS = {"array", "asarray", "zeros", "ones", "empty", "full", "zeros_lik
 def slips(node: Any, context: Context) -> Options:
     match node:
         case ast.BinOp():
-            yield from _operation(node)
+            yield from operator_slips(node)
         case ast.UnaryOp():
             yield SLIP, source(node.operand)
         case ast.BoolOp():
@@ -101,7 +101,7 @@ def slips(node: Any, context: Context) -> Options:
     yield from _other_variable(node, context)
 
 
-def _operation(node: ast.BinOp) -> Options:
+def operator_slips(node: ast.BinOp) -> Options:
     for place, other in enumerate(OPERATORS.get(type(node.op), ())):
         yield (SLIP if place < 3 else OMISSION), altered(node, op=other())
     left, right = node.left, node.right

@@ -17,7 +17,7 @@ def rewritten(node: ast.stmt, context: Context) -> Options:
     variables = [name for name, sample in context.scope(node).items() if sample.kind != "function"]
     text = ast.unparse(node)
     if not isinstance(node, (ast.Return, ast.FunctionDef)):
-        yield OMISSION, "pass"
+        yield (SLIP if isinstance(node, (ast.Break, ast.Continue)) else OMISSION), "pass"
     match node:
         case ast.AugAssign(target=target, value=value):
             yield SLIP, f"{ast.unparse(target)} = {ast.unparse(ast.BinOp(target, node.op, value))}"
@@ -39,14 +39,15 @@ def rewritten(node: ast.stmt, context: Context) -> Options:
             yield from ((OMISSION, f"{name} = {source(value)}") for name in variables)
         case ast.Return(value=ast.expr() as value):
             yield OMISSION, source(value)
+            yield from ((OMISSION, f"{name} = {source(value)}") for name in variables)
         case ast.Break() | ast.Continue():
             yield SLIP, "continue" if isinstance(node, ast.Break) else "break"
         case ast.If(orelse=[]):
-            yield SLIP, ast.unparse(ast.While(node.test, node.body, []))
+            yield OMISSION, ast.unparse(ast.While(node.test, node.body, []))
     if not isinstance(node, (*_BLOCKS, ast.FunctionDef)):
         yield from _renamed(node, context)
     if _block_of(node, context)[-1] is node and not isinstance(node, (ast.Return, ast.Raise, *_BLOCKS)):
-        yield from ((TERM, f"{text}\n{ending}") for ending in ("break",))
+        yield TERM, f"{text}\nbreak"
         counters = [name for name, sample in context.scope(node).items() if sample.kind == "int"]
         yield from ((REWRITE, f"{text}\n{name} += 1") for name in counters)
     parent = context.definition.parent(node)
