@@ -1,8 +1,8 @@
 """Proves, where it can, that running a check changes nothing that outlives it. Every other check gets a fork.
 
 The proof follows each name in a check's code to its value. It has to be constant, a library's function, code of the
-course's that passes the same test, or a container that is only read at that very spot. Whatever is not plainly so
-fails, which costs time and never a score.
+course's that passes the same test, or a container that is only read at that very spot. Plain data that is put to any
+other use is lent to each case as a copy. Whatever is not plainly one of these fails, which costs time only.
 """
 
 import ast
@@ -14,7 +14,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -22,11 +22,13 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from autograder.build.plain_data import CONSTANTS, is_small_data
 from autograder.runtime.checks.proxy.imports import ImportedName
 from autograder.runtime.checks.suite import Suite
-from autograder.runtime.model.bundle import Check
+from autograder.runtime.model.bundle import Check, Copied
 
 Namespace = Mapping[str, Any]
+Parents = dict[ast.AST, ast.AST]
 
 _FRESH_FIXTURES = re.compile(r"student|reference|rng|data|set_score|set_leaderboard_value|capsys|_(xunit|unittest)_.*")
 _CALLED_BY_PYTEST = re.compile(r"pytest_.*|(setup|teardown)_?(module|function)?", re.I)
@@ -41,8 +43,6 @@ _WRITES_FILES = re.compile(
     r"|mkdir|touch|unlink|rename"
 )
 _REACHES_ANYTHING = {"__class__", "__dict__", "__globals__", "__defaults__", "__setattr__"}
-_CONSTANTS = (type(None), type(...), int, float, complex, str, bytes, range, re.Pattern, PurePath)
-_NUMPY_CONSTANTS = (np.number, np.bool_, np.dtype, np.ufunc)
 _GLOBAL_GENERATORS = (random.random.__self__, np.random.random.__self__)  # type: ignore[attr-defined]  # seeded for each case
 # These give away a container's items, and never the container.
 _READING_METHODS = {"items", "keys", "values", "get", "index", "count", "copy", "shape", "size", "ndim", "tolist"}
@@ -57,15 +57,23 @@ class _Unproven(Exception):
 def with_statelessness(checks: list[Check], suite: Suite, reference: Iterable[ast.Module], root: Path) -> list[Check]:
     """`checks`, with `may_keep_state` cleared where that can be proved. `reference` is its files' source."""
     files = _Files(root)
-    is_reference_stateless = _holds(_Proof(files).reference, reference)
+    reference_proof = _Proof(files)
+    is_reference_stateless = _holds(reference_proof.reference, reference) and not reference_proof.needs_copies
 
-    def is_stateless(check: Check) -> bool:
+    def proved(check: Check) -> Check:
         items = [suite.items[case] for case in check.cases]
         if not check.is_public and "reference" in items[0].fixturenames and not is_reference_stateless:
-            return False
-        return _holds(_Proof(files).case, items)
+            return check
+        proof = _Proof(files)
+        if not _holds(proof.case, items):
+            return check
+        if not proof.needs_copies:
+            return replace(check, may_keep_state=False)
+        if not all(is_small_data(item.callspec.params[name]) for item in items for name in proof.parameters):
+            return check  # what is data in one case is code in another
+        return replace(check, may_keep_state=False, copied=Copied(sorted(proof.variables), sorted(proof.parameters)))
 
-    return [replace(check, may_keep_state=not is_stateless(check)) for check in checks]
+    return [proved(check) for check in checks]
 
 
 def _holds(prove: Callable[[Any], None], subjects: Iterable[object]) -> bool:
@@ -92,6 +100,9 @@ class _Files:
     def holds(self, file: str | None) -> bool:
         return file is not None and Path(file).is_relative_to(self._root)
 
+    def name_of(self, file: str) -> str:
+        return Path(file).relative_to(self._root).as_posix()
+
     def source_of(self, code: CodeType) -> list[ast.AST]:
         """The bodies of the functions that start on the line where `code` does."""
         if code.co_filename not in self._trees:
@@ -112,6 +123,10 @@ class _Proof:
     def __init__(self, files: _Files) -> None:
         self._files = files
         self._seen: set[int] = set()  # functions and classes
+        # The plain data that the code uses. If any of it may be changed, all is copied, since names may share it.
+        self.variables: set[tuple[str, str]] = set()  # by file and name
+        self.parameters: set[str] = set()
+        self.needs_copies = False
 
     def case(self, item: pytest.Function) -> None:
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
@@ -149,7 +164,7 @@ class _Proof:
         for statement in rest:
             is_demonstration = getattr(statement, "name", "") in {"demo", "main"} & demonstrations - used
             if not is_demonstration:
-                self.code(statement, imported)
+                self.code(statement, imported, {})
 
     def function(self, function: Any, parameters: Namespace | None = None) -> None:
         _require(type(function) is FunctionType)
@@ -162,9 +177,9 @@ class _Proof:
         for default in (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()):
             self.value(default)
         for body in self._files.source_of(function.__code__):
-            self.code(body, {**function.__globals__, **(parameters or {})})
+            self.code(body, function.__globals__, parameters or {})
 
-    def code(self, tree: ast.AST, namespace: Namespace) -> None:
+    def code(self, tree: ast.AST, namespace: Namespace, parameters: Namespace) -> None:
         parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
         for node in ast.walk(tree):
             _require(not isinstance(node, (ast.Global, ast.Import, ast.ImportFrom)))
@@ -172,13 +187,30 @@ class _Proof:
                 _require(node.attr not in _REACHES_ANYTHING and not _WRITES_FILES.fullmatch(node.attr))
                 if not isinstance(node.ctx, ast.Load):
                     _require(not re.match(r"cls\b|type\(", ast.unparse(node.value)))
-            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-                if node.id in namespace or hasattr(builtins, node.id):
-                    self._use(namespace.get(node.id, getattr(builtins, node.id, None)), node, parents)
-            elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-                self.value(namespace.get(node.target.id))  # `parameter += 1` changes an array in place
+            elif isinstance(node, ast.Name) and (isinstance(node.ctx, ast.Load) or _is_augmented(node, parents)):
+                if node.id in parameters and is_small_data(parameters[node.id]):
+                    self.parameters.add(node.id)
+                    self._use_data(parameters[node.id], node, parents)
+                elif node.id in parameters:
+                    self._use(parameters[node.id], node, parents)
+                elif node.id in namespace:
+                    self._use_variable(namespace, node.id, node, parents)
+                elif hasattr(builtins, node.id):
+                    self._use(getattr(builtins, node.id), node, parents)
 
-    def _use(self, value: Any, node: ast.AST, parents: dict[ast.AST, ast.AST]) -> None:
+    def _use_variable(self, namespace: Namespace, name: str, node: ast.AST, parents: Parents) -> None:
+        value, file = namespace.get(name), namespace.get("__file__")
+        if name in namespace and self._files.holds(file) and is_small_data(value):
+            self.variables.add((self._files.name_of(str(file)), name))
+            self._use_data(value, node, parents)
+        else:
+            self._use(value, node, parents)
+
+    def _use_data(self, value: Any, node: ast.AST, parents: Parents) -> None:
+        if not _holds(lambda data: self._use(data, node, parents), [value]):
+            self.needs_copies = True
+
+    def _use(self, value: Any, node: ast.AST, parents: Parents) -> None:
         """`node` evaluates to `value`, which outlives the case."""
         parent = parents.get(node)
         if isinstance(parent, (ast.Attribute, ast.Subscript)) and parent.value is node:
@@ -191,14 +223,16 @@ class _Proof:
             is_own = self._files.holds(getattr(value, "__file__", None))
             _require(is_own or _is_harmless(value.__name__, parent.attr))
             member = getattr(value, parent.attr, None)
-            if is_own or not callable(member):
+            if is_own:
+                self._use_variable(vars(value), parent.attr, parent, parents)
+            elif not callable(member):
                 self._use(member, parent, parents)
             else:
                 _require(isinstance(getattr(parents.get(parent), "ctx", ast.Load()), ast.Load))
         else:
             self.value(value)
 
-    def _read(self, container: Any, node: ast.AST, parents: dict[ast.AST, ast.AST]) -> None:
+    def _read(self, container: Any, node: ast.AST, parents: Parents) -> None:
         is_array = type(container) is np.ndarray
         _require(not is_array or container.dtype != object)
         items = [] if is_array else [*container, *(container.values() if type(container) is dict else ())]
@@ -226,7 +260,7 @@ class _Proof:
     def value(self, value: Any) -> None:
         """`value` outlives the case, and anything may be done with it."""
         kind = type(value)
-        if _is_students(value) or issubclass(kind, _CONSTANTS + _NUMPY_CONSTANTS) or id(value) in self._seen:
+        if _is_students(value) or issubclass(kind, CONSTANTS) or id(value) in self._seen:
             return
         if kind in (tuple, frozenset):
             for item in value:
@@ -250,6 +284,11 @@ class _Proof:
                 self.value(inner)
             elif not name.startswith("__") and name not in ("pytestmark", "_class_cleanups"):
                 self.value(member)
+
+
+def _is_augmented(name: ast.Name, parents: Parents) -> bool:
+    """`x += 1` changes an array in place."""
+    return isinstance(parents.get(name), ast.AugAssign)
 
 
 def _first_line(function: ast.FunctionDef) -> int:

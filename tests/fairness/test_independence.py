@@ -92,8 +92,13 @@ PUBLIC = """
 def test_drawn(student, reference, x, size):
     x[0] += helpers.GENERATOR.normal()
     assert_close(student.NAME(x[0]), reference.NAME(x[0]))
-    attach_figure(lambda ax: ax.plot(x))
     helpers.GENERATOR.normal(size=size)
+
+@weight(1)
+def test_counted(student, reference):
+    x = helpers.count(1)
+    assert_close(student.NAME(x), reference.NAME(x))
+    attach_figure(lambda ax: ax.plot([x]))
 
 SHAPES = {"flat": (3,), "square": (2, 2)}
 
@@ -119,7 +124,7 @@ FILES = {
 }
 RIGHT = "def fragile(x):\n    return x + 1\ndef sturdy(x):\n    return 2 * x\n"
 RAISES = RIGHT.replace("return x + 1", "raise ValueError")
-QUESTION_POINTS = len(PLACES) + 2
+QUESTION_POINTS = len(PLACES) + 3
 
 
 @pytest.fixture(scope="module")
@@ -129,11 +134,21 @@ def course(tmp_path_factory):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_shuffled_class_gets_the_same_scores(course, tmp_path, jobs):
-    sources = [RAISES, RAISES, RIGHT, RIGHT]
+    sources = [RAISES, RIGHT, RIGHT]
     random.Random(jobs).shuffle(sources)
     sources.insert(0, RAISES)
     write(tmp_path, {f"class/student{n}/hw.py": f"{source}# {n}\n" for n, source in enumerate(sources)})
-    done = autograder("grade-class", "hw", tmp_path / "class", "--out", tmp_path / "out", "--jobs", jobs, course=course)
+    done = autograder(
+        "grade-class",
+        "hw",
+        tmp_path / "class",
+        "--out",
+        tmp_path / "out",
+        "--jobs",
+        jobs,
+        "--scores-only",
+        course=course,
+    )
     assert done.returncode == 0, done.stderr
     rows = csv.DictReader((tmp_path / "out/grades.csv").read_text(encoding="utf-8-sig").splitlines())
     scores = [(float(row["fragile"]), float(row["sturdy"])) for row in rows]
@@ -143,7 +158,7 @@ def test_a_shuffled_class_gets_the_same_scores(course, tmp_path, jobs):
 def test_a_forked_check_still_has_its_message_traceback_and_picture(course, tmp_path):
     with grading(course, "hw") as grade:
         result = grade(write(tmp_path, {"hw.py": RAISES}), pictures=True)
-    failed, passed = (entry for entry in result.checks if entry.check.id.endswith("test_drawn"))
+    failed, passed = (entry for entry in result.checks if entry.check.id.endswith("test_counted"))
     assert (failed.message, failed.frames[-1].location.line) == ("fragile raised ValueError.", 2)
     assert passed.figures[0].startswith(b"\x89PNG")
     assert "MARK" not in os.environ
@@ -152,7 +167,8 @@ def test_a_forked_check_still_has_its_message_traceback_and_picture(course, tmp_
 def test_only_checks_that_may_keep_state_pay_for_a_fork(course):
     checks = built(Assignment(course, "hw")).public.checks
     assert {check.id.partition("::")[2]: check.may_keep_state for check in checks} == {
-        "test_drawn": True,
+        "test_drawn": False,
+        "test_counted": True,
         "test_plain": False,
     }
 
@@ -162,7 +178,7 @@ def test_where_nothing_forks_the_check_files_are_imported_again(course, tmp_path
     zipfile.ZipFile(tmp_path / "hw/handout.zip").extractall(tmp_path / "unzipped")
     handout = write(tmp_path / "unzipped/hw", {"hw.py": RAISES})
     done = run(sys.executable, "-m", "pytest", "-q", cwd=handout)
-    assert "3 failed, 3 passed" in done.stdout, done.stdout
+    assert "4 failed, 4 passed" in done.stdout, done.stdout
     as_on_windows = "import os, runpy; del os.fork; runpy.run_path('check.py', run_name='__main__')"
     done = run(sys.executable, "-c", as_on_windows, "sturdy", cwd=handout)
-    assert "2 / 2 points" in done.stdout, done.stdout + done.stderr
+    assert "3 / 3 points" in done.stdout, done.stdout + done.stderr

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.runtime.checks.failure import Draw, Unsupported
+from autograder.runtime.model.bundle import Copied
 from autograder.runtime.model.result import Margin
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.protocol.messages import Raised
@@ -36,6 +37,7 @@ class Execution:
     max_reply: float = math.inf
     is_recording: bool = False
     may_keep_state: bool = False  # in the check's own files, which then have to be imported again
+    copied: Copied | None = None
     stop: int | None = None  # of a master notebook: the check sees the names as they stand there
     student: Any = field(init=False)  # the two modules' handles, once it is connected
     reference: Any = field(init=False)

@@ -81,6 +81,7 @@ class CheckModules:
         self._root, self._folders = root, folders
         self._current: Path | None = None
         self._imported: dict[Path, dict[str, ModuleType]] = {}  # by folder, and each after those that it imports
+        self._by_file: dict[str, ModuleType] = {}
         self._check_files: set[str] = set()
         self._touched: set[ModuleType] = set()
 
@@ -129,6 +130,14 @@ class CheckModules:
                 fix_randomness(0)
                 module.__spec__.loader.exec_module(module)
         return bool(stale)
+
+    def from_file(self, name: str) -> ModuleType:
+        """The module that was imported from that file below the root."""
+        if name not in self._by_file:
+            file = str(self._root / name)
+            groups = (*self._imported.values(), sys.modules)
+            self._by_file[name] = next(m for group in groups for m in group.values() if _file_of(m) == file)
+        return self._by_file[name]
 
     def _folder_of(self, path: Path) -> Path | None:
         return next((folder for folder in self._folders if path.is_relative_to(folder)), None)

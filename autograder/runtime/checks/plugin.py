@@ -3,8 +3,10 @@
 It keeps to pytest's documented hooks, because a handout that has been posted must work with any later pytest.
 """
 
+import pickle
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from autograder.runtime.checks import fixtures
 from autograder.runtime.checks.execution import Execution
 from autograder.runtime.checks.namespaces import CheckModules
 from autograder.runtime.loading.environment import fix_randomness
+from autograder.runtime.model.bundle import Copied
 
 NAME = "autograder-checks"
 _IS_PLAIN = pytest.StashKey[bool]()
@@ -38,6 +41,8 @@ class ChecksPlugin:
         fix_randomness(execution.seed)
         try:
             with execution.running():
+                if execution.copied:
+                    self._lend_copies(execution.copied, item, execution.cleanup)
                 if self.may_call_directly(item):
                     self._call_directly(item)
                 else:  # with no next item, fixtures of every scope are torn down
@@ -46,6 +51,16 @@ class ChecksPlugin:
             if execution.may_keep_state:
                 self.modules.mark_touched()
         return item
+
+    def _lend_copies(self, copied: Copied, item: pytest.Function, cleanup: ExitStack) -> None:
+        """Keep the originals out of the case's reach until `cleanup` closes."""
+        places = [(vars(self.modules.from_file(file)), name) for file, name in copied.variables]
+        places += [(_parameters(item), name) for name in copied.parameters]
+        # In one pickle, so that names which share a value still do.
+        copies = pickle.loads(pickle.dumps([namespace[name] for namespace, name in places]))
+        patch = cleanup.enter_context(pytest.MonkeyPatch.context())
+        for (namespace, name), copy in zip(places, copies):
+            patch.setitem(namespace, name, copy)
 
     def may_call_directly(self, item: pytest.Function) -> bool:
         """Whether pytest would do nothing but call it. Going through pytest takes longer than most checks do."""

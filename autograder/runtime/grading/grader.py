@@ -144,6 +144,6 @@ def blank_execution(bundle: Bundle, check: Check, case: str, student: str = "") 
     # Comparing a value takes several times its size, which a huge wrong answer must not cost the grader.
     max_reply = max(_MIN_REPLY_LIMIT, 8 * check.largest_reply) if check.largest_reply else math.inf
     execution = Execution(seed, folders, bundle.public.exceptions, bundle.public.names, check.uses_operators, max_reply)
-    execution.may_keep_state = check.may_keep_state
+    execution.may_keep_state, execution.copied = check.may_keep_state, check.copied
     execution.stop = bundle.stop_of(check)
     return execution

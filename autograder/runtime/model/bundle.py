@@ -24,6 +24,13 @@ HANDOUT_PUBLIC_FILE = f"{HANDOUT_HOME}/public.bin"
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")  # in the order that students get to see them
 
 
+class Copied(Struct, frozen=True):
+    """Plain data that a check may change, of which each of its cases gets a copy."""
+
+    variables: list[tuple[str, str]]  # each one's file in the bundle, and its name
+    parameters: list[str]
+
+
 class Check(Struct, frozen=True):
     id: str  # the file's path in the bundle, "::", the function's name
     question: str
@@ -43,6 +50,7 @@ class Check(Struct, frozen=True):
     stated_answers: list[str] = []  # those of `uses` that the reference writes down, rather than computes
     reference_values: list[float] = []  # on the leaderboard, over several seeds
     may_keep_state: bool = True  # unless a build has shown that a run of it leaves nothing behind
+    copied: Copied | None = None  # what that showing depends on
     needs_own_work: bool = True  # or else correcting earlier questions would hand out its points
 
     @property
