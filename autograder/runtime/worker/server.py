@@ -105,7 +105,7 @@ class Server(Side):
     ) -> Frame:
         # A tensor cannot be made read-only, so one that is an attribute gets a twin: changing it then has its effect.
         encoder = Encoder(partial(self._export, given.objects, value if is_attribute else None))
-        reply.value, reply.container = encoder.pack(value), shared_state.CONTAINERS.get(type(value), "")
+        reply.value, reply.container = encoder.pack(value), shared_state.container_name(value)
         for index, item in enumerate(given.mutables):
             if given.state(item) != given.before[index]:
                 if not is_array_like(item):  # the arrays in a changed list remain the check's own

@@ -10,10 +10,13 @@ import numpy as np
 from autograder.runtime.protocol.codecs.generators import set_random_state
 
 # A check takes any of these for a list or a dict. A test cell may tell them apart.
-CONTAINERS: dict[type, str] = {
-    kind: kind.__name__
-    for kind in (Counter, OrderedDict, defaultdict, deque, range, type({}.keys()), type({}.values()))
-}
+_CONTAINERS = (Counter, OrderedDict, deque, range, type({}.keys()), type({}.values()))
+
+
+def container_name(value: Any) -> str:
+    if type(value) is defaultdict:
+        return f"defaultdict of {getattr(value.default_factory, '__name__', '')}"
+    return type(value).__name__ if type(value) in _CONTAINERS else ""
 
 
 def random_states(_module: object = None) -> list[Any]:

@@ -4,6 +4,7 @@ import io
 import pickle
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Collection, KeysView, ValuesView
+from functools import partial
 from typing import Any
 
 from autograder.runtime.checks.execution import current
@@ -14,7 +15,7 @@ from autograder.runtime.worker.shared_state import random_states, set_random_sta
 _REBUILD: dict[str, Callable[[Any], Any]] = {
     "Counter": Counter,
     "OrderedDict": OrderedDict,
-    "defaultdict": lambda items: defaultdict(None, items),
+    **{f"defaultdict of {kind.__name__}": partial(defaultdict, kind) for kind in (int, float, list, set, dict)},
     "deque": deque,
     "range": lambda items: _range_of(*items[:2], length=len(items)),
     "dict_keys": lambda items: dict.fromkeys(items).keys(),

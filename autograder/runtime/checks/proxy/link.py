@@ -117,6 +117,7 @@ class Link(Side):
         self._execution.blocked.update(printable(action, 50) for action in reply.blocked[:5])
         if self._is_student:
             self._execution.root_cause = self._execution.root_cause or reply.unheeded
+        self.container = reply.container
         if reply.printed:
             sys.stdout.write(reply.printed.decode(errors="replace"))
         inner, self._callback_error = self._callback_error, None
