@@ -1,5 +1,7 @@
 """Everything together, on digits that may lie anywhere on their page."""
 
+from . import convolution, fitting, layers, modes, optimizers
+
 
 def fit_shifted(X, y, rng):
     """Train a network of at most 2,000 parameters that labels 90% of unseen shifted digits, in under 10 seconds.

@@ -1,5 +1,7 @@
 """Training that keeps an eye on data that it does not learn from."""
 
+import numpy as np
+
 
 def split(X, y, n_validation, rng):
     """Set aside some examples, chosen at random. Each example ends up in exactly one part, with its own label.
