@@ -1,8 +1,8 @@
 """One hand-marked question across the class: who wrote the same, what is marked, and who is marking what."""
 
 import time
-from collections import defaultdict
-from functools import cached_property
+from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from autograder.classroom.review.context import scrambled
@@ -19,44 +19,62 @@ class Progress(NamedTuple):
     flagged: int
 
 
+class _Snapshot(NamedTuple):
+    """Kept between requests, which then read only what has changed. Threads share it, so it is never modified."""
+
+    version: int  # of the store
+    action: int  # the last one that it has
+    digests: dict[int, str]  # by student
+    groups: dict[str, list[int]]  # by digest
+    marks: dict[int, Mark]
+    flagged: set[int]
+
+
+_snapshots: dict[tuple[Path, str], _Snapshot] = {}
+
+
+def _snapshot(ledger: Ledger, question: str) -> _Snapshot:
+    store, out_of = ledger.store, ledger.outline.questions[question].hand_marked
+    version, action, known = store.version, ledger.marks.last_action(), _snapshots.get((store.folder, question))
+    changed: Mapping[int, Mark | None]
+    if known and known.version == version:
+        changed = ledger.marks.marks_since(known.action, question)
+    else:
+        query = "SELECT number, digest FROM students JOIN answers USING (submission) WHERE place >= 0 AND question = ?"
+        digests = dict(sorted(store.database.execute(query, [question]), key=lambda row: scrambled(row[0])))
+        groups: dict[str, list[int]] = {}
+        for number, digest in digests.items():
+            groups.setdefault(digest, []).append(number)
+        known, changed = _Snapshot(version, 0, digests, groups, {}, set()), ledger.marks.of_question(Mark, question)
+    marks, flagged = dict(known.marks), known.flagged - changed.keys()
+    for number, mark in changed.items():
+        marks.pop(number, None)
+        if mark and number in known.digests:
+            marks[number] = mark
+            if (mark.answer, mark.out_of) != (known.digests[number], out_of):
+                flagged.add(number)
+    _snapshots[store.folder, question] = snapshot = known._replace(action=action, marks=marks, flagged=flagged)
+    return snapshot
+
+
 class AnswerPile:
     """Students go by their numbers, in an order that says nothing about their names."""
 
     def __init__(self, ledger: Ledger, question: str) -> None:
         self.question, self.outline = question, ledger.outline.questions[question]
         self.rubric, self._database = ledger.rubrics[question], ledger.store.database
-        rows = self._database.execute(
-            "SELECT number, digest FROM students JOIN answers USING (submission) WHERE place >= 0 AND question = ?",
-            [question],
-        )
-        self.digests: dict[int, str] = dict(sorted(rows, key=lambda row: scrambled(row[0])))
-        marks = ledger.marks.of_question(Mark, question)
-        self.marks = {number: mark for number, mark in marks.items() if number in self.digests}
+        now = _snapshot(ledger, question)
+        self.digests, self.groups, self.marks = now.digests, now.groups, now.marks
+        self.flagged = now.flagged  # marked for another answer, or out of other points
+        items = set(self.rubric)
+        self.marked = {
+            n for n, mark in self.marks.items() if mark.points is not None or not items.isdisjoint(mark.items)
+        }
+        self.done = self.marked - self.flagged
+        self.progress = Progress(len(self.digests), len(self.marked), len(self.flagged))
 
     def score(self, number: int) -> float | None:
         return self.marks[number].score(self.rubric) if number in self.marks else None
-
-    def is_marked(self, number: int) -> bool:
-        mark = self.marks.get(number)
-        return mark is not None and (mark.points is not None or not self.rubric.keys().isdisjoint(mark.items))
-
-    def is_flagged(self, number: int) -> bool:
-        """Whether the mark was made for another answer, or out of other points."""
-        mark = self.marks.get(number)
-        return mark is not None and (mark.answer, mark.out_of) != (self.digests[number], self.outline.hand_marked)
-
-    @cached_property
-    def progress(self) -> Progress:
-        marked, flagged = (sum(map(test, self.marks)) for test in (self.is_marked, self.is_flagged))
-        return Progress(len(self.digests), marked, flagged)
-
-    @cached_property
-    def groups(self) -> dict[str, list[int]]:
-        """The students who gave each answer, by its digest."""
-        groups = defaultdict(list)
-        for number, digest in self.digests.items():
-            groups[digest].append(number)
-        return groups
 
     def sharing_mark(self, number: int) -> list[int]:
         """The student, and those with the same answer whom nobody has marked differently."""
@@ -74,7 +92,7 @@ class AnswerPile:
         with transaction(self._database):
             taken = self.held_by_others(marker)
             for number in order[start:] + order[:start]:
-                if (not self.is_marked(number) or self.is_flagged(number)) and self.digests[number] not in taken:
+                if number not in self.done and self.digests[number] not in taken:
                     self.hold(marker, number)
                     return number
             self.release(marker)

@@ -16,6 +16,7 @@ from autograder.classroom.store.graded import searchable
 from autograder.classroom.store.marks import Conflict
 
 views = Blueprint("class", __name__)
+_ROWS = 30  # of students on a page. Each is settled afresh
 _PUBLISHED = (".html", ".csv")
 
 
@@ -47,14 +48,14 @@ def overview() -> str:
     where = " AND ".join(["place IS NOT NULL", *["instr(searchable, ?)"] * len(words)])
     (count,) = store.database.execute(f"SELECT count(*) FROM students WHERE {where}", words).fetchone()
     start = max(0, min(request.args.get("start", 0, type=int), count))
-    on_page = f"number IN (SELECT number FROM students WHERE {where} ORDER BY place LIMIT {PAGE_SIZE} OFFSET {start})"
+    on_page = f"number IN (SELECT number FROM students WHERE {where} ORDER BY place LIMIT {_ROWS} OFFSET {start})"
     return page(
         "overview.html",
         search=search,
         standings=[ledger().standing(student) for student in store.students(on_page, words)],
         count=count,
         start=start,
-        page_size=PAGE_SIZE,
+        page_size=_ROWS,
         piles=[AnswerPile(ledger(), question) for question in ledger().outline.hand_marked],
         has_new_overrides=store.fact("overrides") not in (None, overrides_digest(store.folder)),
     )

@@ -42,6 +42,7 @@ def page(template: str, **values: object) -> str:
         is_named=g.is_named,
         last_action=next(iter(own), None),
         unpublished=ledger().store.fact(PROBLEM),
+        similar_pairs=ledger().store.fact("similar"),
         path=request.path,
         **values,
     )

@@ -26,14 +26,12 @@ _REUSABLE = 8  # comments offered for reuse
 @views.get("")
 def answers(question: str) -> str:
     pile = _pile(question)
-    # What still needs a marker comes first, and then what saves the most work.
-    groups = sorted(
-        pile.groups.values(),
-        key=lambda group: (not any(map(pile.is_flagged, group)), all(map(pile.is_marked, group)), -len(group)),
-    )
+    groups = sorted(pile.groups.values(), key=len, reverse=True)
+    groups.sort(key=pile.done.issuperset)  # what still needs a marker comes first
+    groups.sort(key=pile.flagged.isdisjoint)
     start = max(0, request.args.get("start", 0, type=int))
     shown = groups[start : start + PAGE_SIZE]
-    leaders = [next((n for n in group if pile.is_flagged(n) or not pile.is_marked(n)), group[0]) for group in shown]
+    leaders = [next((n for n in group if n not in pile.done), group[0]) for group in shown]
     return page(
         "answers.html",
         pile=pile,

@@ -1,6 +1,7 @@
 """Starts the server, and stops it with everything published."""
 
 import contextlib
+import gc
 import logging
 import secrets
 import signal
@@ -36,6 +37,7 @@ def _run(folder: Path, listener: socket.socket, publisher: Publisher) -> None:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # a log of requests would hold the token
     app = create_app(folder, token, publisher.wake)
     server = make_server(_LOOPBACK, port, app, threaded=True, fd=listener.fileno())
+    gc.freeze()  # or else a request now and then waits while all that was imported is searched for garbage
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     click.echo(f"Open http://{_LOOPBACK}:{port}/?token={token}")
     click.echo("Anyone with that address can see and change the grades. Each mark is saved at once. Ctrl-C stops.")

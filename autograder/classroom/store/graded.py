@@ -47,6 +47,11 @@ class Store:
         self.database.execute("REPLACE INTO facts VALUES (?, ?)", [name, value])
 
     @property
+    def version(self) -> int:
+        """Grows whenever a submission or the class list changes."""
+        return int(self.fact("version") or 0)
+
+    @property
     def is_empty(self) -> bool:
         return self.fact("outline") is None
 
@@ -96,6 +101,7 @@ class Store:
     def remove_submission(self, key: str) -> None:
         for table, column in (("submissions", "key"), ("answers", "submission"), ("failures", "submission")):
             self.database.execute(f"DELETE FROM {table} WHERE {column} = ?", [key])
+        self.set_fact("version", self.version + 1)
 
     def put_class(self, outline: Outline, students: list[Student]) -> None:
         """Replace the class list. Each student keeps their number, and so their marks."""
@@ -109,6 +115,7 @@ class Store:
                 row = [number, place, student.submission, words, _encode(replace(student, number=number))]
                 self.database.execute("REPLACE INTO students VALUES (?, ?, ?, ?, ?)", row)
             self.set_fact("outline", _encode(outline))
+            self.set_fact("version", self.version + 1)
             self._drop_unused()
 
     def recognise(self, students: list[Student]) -> dict[str, Student]:

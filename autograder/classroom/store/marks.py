@@ -177,6 +177,13 @@ class Marks:
     def last_action(self) -> int:
         return int(self.database.execute("SELECT coalesce(max(number), 0) FROM actions").fetchone()[0])
 
+    def marks_since(self, action: int, question: str) -> dict[int, Mark | None]:
+        """What later actions have made of the question's marks, by student."""
+        query = "SELECT student, after FROM changes WHERE action > ? AND kind = 'mark' AND question = ? ORDER BY action"
+        return {
+            student: value and _decode(value) for student, value in self.database.execute(query, [action, question])
+        }
+
     def touched_since(self, action: int) -> set[int]:
         """The students whose feedback later actions may have changed."""
         query = """

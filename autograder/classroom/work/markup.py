@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import nh3
@@ -81,13 +81,18 @@ def _parser() -> MarkdownIt:
 
 
 def _maths(latex: str, options: dict[str, Any]) -> str:
+    return _typeset(latex, "block" if options["display_mode"] else "inline")
+
+
+@lru_cache(maxsize=4096)  # every notebook repeats the write-up's formulas
+def _typeset(latex: str, display: str) -> str:
     """What cannot be typeset is shown as it was typed."""
     # The converter knows rows and columns in `align*`, but not under these names.
     standard = re.sub(r"\\(begin|end)\{(?:aligned|align|eqnarray\*?|gather\*?)\}", r"\\\1{align*}", latex)
     standard = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", standard)
     try:
         if len(latex) <= _MAX_FORMULA and not re.search(r"\\(def|(re)?newcommand|newenvironment)", latex):
-            return str(convert(standard, display="block" if options["display_mode"] else "inline"))
+            return str(convert(standard, display=display))
     except Exception:  # it has a dozen errors of its own, and lets others through
         pass
     return f"<code>{html.escape(latex)}</code>"
