@@ -34,11 +34,8 @@ def _explained(student: Student, earlier: Student | None, reason: str, store: St
     has_new_key = earlier and earlier.submission != student.submission and not student.is_absent
     if earlier and has_new_key and not store.result(student.submission) and _has_points(earlier.submission, store):
         student = replace(student, submission=earlier.submission, late=earlier.late)
-    if store.result(student.submission):
-        note = f"{_STANDS} {reason}"
-    else:
-        note = f"Not graded, which is not a zero. {reason}"
-    return replace(student, concerns=[*student.concerns, printable(note, 600)])
+    outcome = _STANDS if store.result(student.submission) else "Not graded, which is not a zero."
+    return replace(student, concerns=[*student.concerns, printable(f"{outcome} {reason}", 600)])
 
 
 def _has_points(key: str, store: Store) -> bool:

@@ -3,9 +3,17 @@
 import contextlib
 import os
 import sys
+import time
 
 import pytest
 from fairness.small_course import started
+
+from autograder.build.cache import built
+from autograder.course.assignment import Assignment
+from autograder.runtime.grading.grader import Grader
+from autograder.runtime.grading.our_faults import TooBusy
+from autograder.runtime.grading.sandbox import Sandbox
+from autograder.runtime.submission.read import read_submission
 
 pytestmark = pytest.mark.skipif(not os.path.exists("/proc/self/schedstat"), reason="only Linux tells of waiting")
 
@@ -44,12 +52,30 @@ def test_in_a_class_the_second_try_waits_until_the_others_are_done(course):
     assert log.read_text().split()[4:] == ["ada"]
 
 
-def test_an_honest_hang_is_waited_out_once(course):
-    def is_tried_once():
-        log = submit(course, "ada", "time.sleep(100)")
-        return course.score("--trust") == 6 and log.read_text().split() == ["ada"]
+@contextlib.contextmanager
+def ready_to_grade(course):
+    """Yields a sandbox, and a function that grades Ada's work in it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(course.cache.parent))
+        bundle = built(Assignment(course.root, "hw"))
+    with Grader(bundle) as grader, Sandbox(bundle, confined=False) as sandbox:
+        yield sandbox, lambda: grader.grade(read_submission(course.root / "class/ada", bundle), sandbox)
 
-    assert any(is_tried_once() for _ in range(3))  # the other tests may load the machine for a moment
+
+def test_an_honest_hang_is_waited_out_once(course):
+    log = submit(course, "ada", "time.sleep(100)")
+    with ready_to_grade(course) as (_, grade):
+        score = grade().score
+    if score == 10 and os.getloadavg()[0] > len(os.sched_getaffinity(0)) - 1:
+        pytest.skip("this machine is loaded, so a second try was due")
+    assert score == 6 and log.read_text().split() == ["ada"]
+
+
+def test_work_that_never_got_its_time_has_no_score(course):
+    with ready_to_grade(course) as (sandbox, grade):
+        sandbox.not_after = time.monotonic()
+        with pytest.raises(TooBusy):
+            grade()
 
 
 @contextlib.contextmanager
