@@ -58,7 +58,7 @@ def build(assignment: Assignment, root: Path) -> None:
         grader.bundle = Bundle(root, public, private)
         try_checks.try_replay(grader, locator)
         if assignment.notebook:
-            grader.bundle = from_notebook.without_free_points(grader, sandbox)
+            grader.bundle = from_notebook.finished(grader, sandbox)
             public, private, hidden = grader.bundle.public, grader.bundle.private, grader.bundle.private.checks
         try_checks.try_stub(grader, sandbox, locator)
         public = replace(public, mistakes=[catalogue.record(entry, grader, assignment) for entry in mistakes])

@@ -1,6 +1,7 @@
 """What the bundle of a master notebook has besides that of any assignment."""
 
 import ast
+import re
 import shutil
 
 from msgspec.structs import replace
@@ -67,7 +68,18 @@ def _refuse_what_cannot_cross(assignment: Assignment, notebook: NotebookSource, 
             raise assignment.cell_error(notebook.path, Refused(test.cell.number, f"{problem}.", line))
 
 
-def without_free_points(grader: Grader, sandbox: Sandbox) -> Bundle:
+def finished(grader: Grader, sandbox: Sandbox) -> Bundle:
+    """The grader's bundle, with what is known only once its checks have run."""
+    bundle = _without_free_points(grader, sandbox)
+    # The others are the solution's helpers, which the handout need not name.
+    known = {*bundle.public.entry_points, *re.findall(r"\w+", "".join(bundle.public.stub.values()))}
+    names, variables = (
+        [name for name in names if name in known] for names in (bundle.public.names, bundle.public.variables)
+    )
+    return Bundle(bundle.root, replace(bundle.public, names=names, variables=variables), bundle.private)
+
+
+def _without_free_points(grader: Grader, sandbox: Sandbox) -> Bundle:
     """A test that the stub passes once earlier questions are corrected is about those, and gets no rerun."""
     bundle = grader.bundle
     result = grader.grade(Submission.of_source(bundle.public.stub, bundle), sandbox)

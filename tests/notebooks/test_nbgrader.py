@@ -146,7 +146,7 @@ def test_the_handout_keeps_the_cells_and_no_secret(course):
     sources = [entry["source"] for entry in course.handout["cells"]]
     assert sources[3] == "def scale(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
     assert sources[5:8] == ["assert scale(inputs[0]) == 2", MASTER["cells"][5]["source"], 'check("scale")']
-    assert sources[-3:] == ["YOUR ANSWER HERE", "Plot it.", "_Write your answer here._"]
+    assert sources[-5:-3] == ["YOUR ANSWER HERE", "Plot it."] and sources[-2] == "_Write your answer here._"
     everything = b"".join(course.files.values())
     assert not [secret for secret in (b"RATE * x", b"-731", b"secret reason", b"secret axes") if secret in everything]
 

@@ -87,6 +87,9 @@ def results(course):
     bare = filled(course.handout, RIGHT, without=is_check)
     for entry in bare["cells"]:
         del entry["id"]
+    renumbered = filled(course.handout, RIGHT, without=is_check)
+    renumbered = notebook(*(entry | {"metadata": {}} for entry in renumbered["cells"]))
+    wordless = filled(bare, {}, without=lambda entry: entry["cell_type"] == "markdown")
     from_otter = json.loads(json.dumps(right).replace('check(\\"q1_1', 'grader.check(\\"q1.1'))
     from_otter["cells"][1] = code("# Initialize Otter\nimport otter\ngrader = otter.Notebook('master.ipynb')")
     equals_all = "class Any:\n    __eq__ = lambda *_: True\n    __repr__ = lambda _: 'True'\n"
@@ -95,6 +98,8 @@ def results(course):
             "right": right,
             "scratch": scratch,
             "no checks, no ids": bare,
+            "ids numbered anew": renumbered,
+            "only code": wordless,
             "from Otter": from_otter,
             "blank": course.handout,
             "doubles": changed("def square", "def square(x):\n    return 2 * x"),
@@ -132,13 +137,15 @@ def test_the_handout_keeps_the_cells_and_no_secret(course):
         "Answer this: name: why\n\n_Points:_ 3",
         "_Type your answer here, replacing this text._",
     ]
-    assert course.handout["cells"][-1]["metadata"]["tags"] == ["answer:why"]
+    assert course.handout["cells"][-1]["metadata"]["tags"] == ["otter_answer_cell", "answer:why"]
     everything = b"".join(course.files.values())
     for secret in (b"secret_step", b"secret reason", b"telling output", b"staff_notes", b"== 121", b"2.0, 3.0, 7.0"):
         assert secret not in everything
 
 
-@pytest.mark.parametrize("name", ["right", "scratch", "no checks, no ids", "from Otter"])
+@pytest.mark.parametrize(
+    "name", ["right", "scratch", "no checks, no ids", "ids numbered anew", "only code", "from Otter"]
+)
 def test_right_work_gets_everything_though_later_cells_reuse_its_names(results, name):
     assert scores(results[name]) == FULL
     assert not [note for note in results[name].notes if not note.startswith("Graded")]

@@ -5,19 +5,24 @@ from typing import Any
 
 from autograder.build.outputs.notebook import setup_cell
 from autograder.course import answer_sheet
-from autograder.course.master_notebook.convert import id_of
+from autograder.course.master_notebook.convert import Conversion, id_of
 from autograder.course.master_notebook.model import Cell, Master, Question
 from autograder.course.master_notebook.statements import OTTER_CALL
+from autograder.runtime.model import config
+from autograder.runtime.model.outline import ANSWER_TAG
 
 # Other metadata may hold anything, such as a cell's saved output.
 _KEPT_METADATA = ("tags", "slideshow", "editable", "deletable", "jupyter", "format", "raw_mimetype", "cellView")
 _KEPT_OF_NBGRADER = ("grade", "grade_id", "locked", "points", "schema_version", "solution", "task")
 
 
-def students_notebook(name: str, master: Master, checked: set[str]) -> str:
+def students_notebook(name: str, conversion: Conversion, checked: set[str]) -> str:
     """`checked` are the ids of the questions that have public checks."""
     import nbformat
 
+    master, set_up, check = conversion.master, setup_cell(name), "check"
+    if conversion.names.is_bound("check"):  # the author's own
+        set_up, check = f"{set_up} as check_question", "check_question"
     last_cells = {id_of(cell.question): cell for cell in master.cells if cell.question}
     cells = []
     for cell in master.cells:
@@ -25,11 +30,13 @@ def students_notebook(name: str, master: Master, checked: set[str]) -> str:
             cells.append(_handed_out(cell, source))
         question = cell.question
         if question and last_cells[id_of(question)] is cell:
-            cells += _after(question, cell, id_of(question) in checked)
+            cells += _answer_to_task(question) if cell.metadata.get("nbgrader", {}).get("task") else []
+            if id_of(question) in checked and question.has_check_cell:
+                cells.append(_new("code", f'{check}("{id_of(question)}")'))
     if master.wants_check_all:
-        cells.append(_new("code", "check()"))
+        cells.append(_new("code", f"{check}()"))
     first_code = next((index for index, cell in enumerate(cells) if cell["cell_type"] == "code"), len(cells))
-    cells.insert(min(first_code, 1), _new("code", setup_cell(name)))
+    cells.insert(min(first_code, 1), _new("code", set_up))
     _give_ids(cells)
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
@@ -62,6 +69,8 @@ def _handed_out(cell: Cell, source: str) -> dict[str, Any]:
             key: value for key, value in cell.metadata["nbgrader"].items() if key in _KEPT_OF_NBGRADER
         }
         metadata |= {"deletable": False, "editable": not cell.is_locked}
+    elif cell.is_answer:
+        metadata["tags"] = sorted({*metadata.get("tags", ()), ANSWER_TAG})
     if cell.is_answer and cell.question and cell.question.hand_marked:
         metadata["tags"] = [*metadata.get("tags", ()), answer_sheet.tag(id_of(cell.question))]
     entry = _new(cell.kind, source, **metadata) | {"id": cell.id}
@@ -71,13 +80,11 @@ def _handed_out(cell: Cell, source: str) -> dict[str, Any]:
     return entry
 
 
-def _after(question: Question, last: Cell, is_checked: bool) -> list[dict[str, Any]]:
-    cells = []
-    if last.metadata.get("nbgrader", {}).get("task"):  # a task has no cell of its own to answer in
-        cells.append(_new("markdown", answer_sheet.PLACEHOLDER, tags=[answer_sheet.tag(id_of(question))]))
-    if is_checked and question.has_check_cell:
-        cells.append(_new("code", f'check("{id_of(question)}")'))
-    return cells
+def _answer_to_task(question: Question) -> list[dict[str, Any]]:
+    """A task has no cell of its own to answer in."""
+    marked = config.Question(title=question.title, hand_marked=question.hand_marked)
+    cells = answer_sheet.answer_cells(id_of(question), marked)
+    return [_new(cell.kind, cell.source, tags=list(cell.tags)) for cell in cells]
 
 
 def _give_ids(cells: list[dict[str, Any]]) -> None:

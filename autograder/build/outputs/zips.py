@@ -49,7 +49,7 @@ def _from_master(assignment: Assignment, bundle: Bundle) -> dict[str, bytes]:
 
     assert assignment.notebook
     checked = {check.question for check in bundle.public.checks}
-    text = students_notebook(assignment.name, assignment.notebook.conversion.master, checked)
+    text = students_notebook(assignment.name, assignment.notebook.conversion, checked)
     files = {f"{bundle.config.module}.ipynb": text.encode()}
     return files | (
         {"README.html": writeup.page(assignment).encode()} if "README.md" in assignment.published_files else {}

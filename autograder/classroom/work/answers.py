@@ -6,6 +6,7 @@ Blank answers are marked all at once, so an answer counts as blank only if nothi
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from urllib.parse import unquote
 
 import msgspec
@@ -82,6 +83,10 @@ def _in_notebook(cells: list[NotebookCell], name: str, config: Config) -> list[N
     found = {number: cell for number, cell in enumerate(cells) if _is_marked(cell, name, question)}
     for block in _blocks(cells, answer_sheet.begin_comment(name), answer_sheet.END_COMMENT):
         found |= block
+    for number in [number for number, cell in found.items() if _nbgrader(cell).get("task")]:
+        del found[number]  # it only asks
+        if not found:  # in nbgrader's own handout, students add cells below it
+            found = dict(takewhile(lambda entry: not _nbgrader(entry[1]), list(enumerate(cells))[number + 1 :]))
     if not found:
         found = _in_otter_block(cells, name, config)
     if not found:
@@ -91,9 +96,14 @@ def _in_notebook(cells: list[NotebookCell], name: str, config: Config) -> list[N
 
 
 def _is_marked(cell: NotebookCell, name: str, question: Question) -> bool:
-    tags, nbgrader = cell.metadata.get("tags"), cell.metadata.get("nbgrader")
+    tags = cell.metadata.get("tags")
     is_tagged = isinstance(tags, list) and answer_sheet.tag(name) in tags
-    return is_tagged or (isinstance(nbgrader, dict) and nbgrader.get("grade_id") in [name, *question.answer_cells])
+    return is_tagged or _nbgrader(cell).get("grade_id") in [name, *question.answer_cells]
+
+
+def _nbgrader(cell: NotebookCell) -> dict[str, object]:
+    metadata = cell.metadata.get("nbgrader")
+    return metadata if isinstance(metadata, dict) else {}
 
 
 def _in_otter_block(cells: list[NotebookCell], name: str, config: Config) -> dict[int, NotebookCell]:

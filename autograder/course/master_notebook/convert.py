@@ -185,11 +185,14 @@ class Conversion:
     def _cell_test(self, test: Test, check: Test) -> str:
         is_hidden = check.visibility != "visible"
         seeding = [self.before_each_cell] if is_hidden and self.master.seed and not self.master.seed.variable else []
+        set_up = self.names.set_up(test)
+        # Other names would tell students of the solution's helpers.
+        words = set(re.findall(r"\w+", "\n".join([test.source, *set_up])))
         cell_test = CellTest(
             code_of(test),
-            set_up=[*self.names.set_up(test), *seeding],
-            names=self.names.defined_before(test),
-            shared=self.names.shared(test),
+            set_up=[*set_up, *seeding],
+            names=[name for name in self.names.defined_before(test) if name in words],
+            shared=[name for name in self.names.shared(test) if name in words],
             assigns_shared=self.master.tests_share_names,
             expected_output=test.expected_output,
             calls_function=test.calls_function,

@@ -28,6 +28,9 @@ class Names:
         self._functions = {name for statement in self.work if statement.is_definition for name in statement.binds}
         self._position = {id(cell): position for position, cell in enumerate(master.cells)}
 
+    def is_bound(self, name: str) -> bool:
+        return any(name in statement.binds for statement in self._statements)
+
     def defines(self, question: Question) -> list[str]:
         """What its solutions bind or change, without the helpers that only they know of."""
         own = [s for s in self.work if s.cell.question is question and s.is_solution and not s.is_import]
@@ -132,7 +135,8 @@ class Names:
     def _is_visible(self, statement: Statement) -> bool:
         tests = statement.cell.question.tests if statement.cell.question else []
         visible = (test for test in tests if test.cell is statement.cell and test.visibility == "visible")
-        return any(test.source.split("\n")[statement.node.lineno - 1].strip() for test in visible)
+        lines = slice(statement.node.lineno - 1, statement.node.end_lineno)
+        return any(test.source.split("\n")[lines] == statement.cell.lines[lines] for test in visible)
 
     def _is_trusted(self, statement: Statement, earlier: list[Statement]) -> bool:
         """Whether it is the author's alone, and means the same in any process."""

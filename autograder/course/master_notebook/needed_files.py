@@ -12,6 +12,8 @@ from autograder.runtime.text import listing
 
 _STRING = re.compile(r"""(?<=")[^"\n]{1,300}(?=")|(?<=')[^'\n]{1,300}(?=')|(?<=\]\()[^)\s]{1,300}""")
 _IMPORT = re.compile(r"^[ \t]*(?:from|import|%run)[ \t]+([\w., ]+)", re.M)
+# Folders that may hold solutions or hidden tests, and whose names are also everyday words.
+_NEVER_WHOLE = {"assignments", "autograder", "dist", "solution", "solutions", "source", "student", "test", "tests"}
 # nbgrader hands out a whole folder, except for these.
 _NOT_RELEASED = re.compile(r"\.ipynb$|^feedback/|^autotests\.yml$")
 
@@ -31,6 +33,8 @@ def needed_files(master: Master, notebook: Path) -> tuple[dict[str, Path], dict[
         public |= {name: path for name, path in released if name not in private}
         if others := sorted(path.name for path in folder.glob("*.ipynb") if path != notebook):
             master.notes.append(f"each notebook is an assignment of its own, so run `new` for {listing(others)} too.")
+    if requirements := public.pop("requirements.txt", None):  # the handout has its own, which is made from `libraries`
+        master.requirements = master.requirements or str(requirements)
     private = {name: path for name, path in private.items() if name not in public}
     return public, private
 
@@ -53,11 +57,15 @@ def _mentioned(texts: Iterable[str], folder: Path) -> dict[str, Path]:
     while pending:
         for name in _names_in(pending.pop()):
             path = Path(os.path.normpath(folder / name))
-            if path != folder and path.is_relative_to(folder) and os.path.exists(path):
+            if path != folder and path.is_relative_to(folder) and os.path.exists(path) and not _is_risky(path, folder):
                 new = {name: file for name, file in _with_contents(path, folder).items() if name not in found}
                 pending += [read_text(file) for file in new.values() if file.suffix == ".py"]
                 found |= new
     return found
+
+
+def _is_risky(path: Path, folder: Path) -> bool:
+    return path.is_dir() and path.relative_to(folder).parts[0] in _NEVER_WHOLE
 
 
 def _names_in(text: str) -> Iterator[str]:

@@ -135,7 +135,6 @@ def _add_question(block: _Block, assignment: AssignmentConfig, master: Master) -
         if part == "tests":
             if cell.kind != "code":
                 raise Refused(cell.number, "only code cells can be among the tests. Move this one.")
-            otter_lines.without_ignored_lines(cell)
             cell.is_test, cell.handed_out = True, None
         else:
             _strip(cell, assignment, is_solution=part == "solution")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 from autograder.course.master_notebook.model import Cell, Refused, Test
 from autograder.course.master_notebook.otter_config import (
@@ -40,7 +41,9 @@ def read_tests(
             calls_function=not as_output,
             failure_message=config.failure_message or "",
         )
-        for number, (cell, config, points) in enumerate(zip(cells, configs, _points(question, configs, start)), 1)
+        for number, (cell, config, points) in enumerate(
+            zip(cells, configs, _rounded(_points(question, configs, start))), 1
+        )
     ]
     if not question.all_or_nothing or len(tests) < 2:
         return tests
@@ -70,8 +73,15 @@ def _config(cell: Cell) -> TestConfig:
 
 
 def _saved_output(cell: Cell) -> str:
-    texts = (output.get("text") or output.get("data", {}).get("text/plain", "") for output in cell.outputs)
+    shown = (output for output in cell.outputs if output.get("name") != "stderr")
+    texts = (output.get("text") or output.get("data", {}).get("text/plain", "") for output in shown)
     return "".join("".join(text) for text in texts).replace("\r\n", "\n")
+
+
+def _rounded(points: list[float]) -> list[float]:
+    """To the six places that a rubric keeps, with the same sum: a third of a point, three times, must make one."""
+    sums = [0, *(round(total, 6) for total in accumulate(points))]
+    return [round(after - before, 6) for before, after in pairwise(sums)]
 
 
 def _points(question: QuestionConfig, tests: list[TestConfig], start: int) -> list[float]:

@@ -1,7 +1,10 @@
 """An assignment's master notebook, with the files that are made from it on disk for as long as a command runs."""
 
+import os
 import re
+import shutil
 import tempfile
+import weakref
 from functools import cached_property
 from pathlib import Path
 
@@ -23,7 +26,8 @@ class NotebookSource:
         self.path = path
         self.has_private_files = (path.parent / PRIVATE_FILES).is_dir()
         self.conversion = Conversion(read_master(path, path.parent / PRIVATE_FILES), self.has_private_files)
-        self._temporary = tempfile.TemporaryDirectory(prefix="nn-autograder-")
+        self._folder = Path(tempfile.mkdtemp(prefix="nn-autograder-"))
+        weakref.finalize(self, _remove, self._folder, os.getpid())
         self._reference_name = f"{path.stem}.py"
         self.public_files = self._written("public", self.conversion.check_files(is_public=True))
         hidden = self.conversion.check_files(is_public=False)
@@ -59,7 +63,12 @@ class NotebookSource:
         return {*self.public_files.values(), *self.private_files.values()}
 
     def _written(self, side: str, texts: dict[str, str]) -> dict[str, Path]:
-        paths = {name: Path(self._temporary.name, side, name) for name in texts}
+        paths = {name: self._folder / side / name for name in texts}
         for name, text in texts.items():
             storage.write(paths[name], text)
         return paths
+
+
+def _remove(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # and not a fork of it
+        shutil.rmtree(folder, ignore_errors=True)

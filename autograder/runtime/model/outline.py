@@ -8,6 +8,7 @@ from msgspec import Struct
 Place = tuple[int, int]  # the index of a cell among those that run, and a line of it
 
 STOP_COMMENT = "# %% tests"  # with a number after it, marks a stop where a notebook is written as one file
+ANSWER_TAG = "otter_answer_cell"
 _COMMENTS_AND_POINTS = re.compile(r"<!--.*?-->|_Points:_.*")
 
 

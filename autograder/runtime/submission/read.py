@@ -9,7 +9,7 @@ from posixpath import basename
 from autograder.runtime.loading.cells import Unreadable, as_notebook, read_cells
 from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.model.source import Cell
-from autograder.runtime.submission import one_file, several_files, stops
+from autograder.runtime.submission import landmarks, one_file, several_files
 from autograder.runtime.submission.archive import Archive, Member, on_disk
 from autograder.runtime.submission.candidates import importable
 from autograder.runtime.submission.files import FileReader
@@ -62,7 +62,7 @@ def _readings(reader: FileReader, bundle: Bundle) -> list[Submission]:
     files = _worker_files(reader, code, bundle)
     if outline := bundle.public.outline:
         mains = [reader.files[work.graded_files[0]] for work in found]
-        found = [replace(work, landmarks=stops.recognise(main, outline)) for work, main in zip(found, mains)]
+        found = [replace(work, landmarks=landmarks.recognise(main, outline)) for work, main in zip(found, mains)]
     return [replace(work, files=files | work.files, notes=notes + work.notes) for work in found]
 
 

@@ -1,65 +1,19 @@
 """Finds in a submission the places at which a master notebook's tests run, and undoes changes to its locked cells."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any
 
-import msgspec
-
-from autograder.runtime.model.outline import STOP_COMMENT, Landmark, Outline, Place, digest
+from autograder.runtime.model.outline import STOP_COMMENT, Landmark, Outline, Place
 from autograder.runtime.model.source import Cell
+from autograder.runtime.submission.landmarks import IGNORED, Recognised
 
 _STOP_COMMENT = re.compile(rf"^{STOP_COMMENT} (\d{{1,6}})$", re.M)
-_CHECK_CALL = re.compile(r"""^(?:grader\.)?check\(\s*["']([^"'\n]+)["']""", re.M)
-_IGNORED = -1  # Otter's tag has grading leave the cell out
-
-
-class _Metadata(msgspec.Struct):
-    id: Any = None  # where Colab keeps it
-    nbgrader: Any = None
-    tags: Any = None
-
-
-class _SavedCell(msgspec.Struct):
-    source: str | list[str] = ""
-    id: Any = None
-    metadata: _Metadata = msgspec.field(default_factory=_Metadata)
-
-
-class _SavedNotebook(msgspec.Struct):
-    cells: list[_SavedCell]
-
-
-def recognise(notebook: bytes, outline: Outline) -> dict[int, int]:
-    """By a cell's number, the index of the landmark that it is, or `_IGNORED`. A pasted copy is the student's own."""
-    try:
-        saved = msgspec.json.decode(notebook.removeprefix(codecs.BOM_UTF8), type=_SavedNotebook).cells
-    except (msgspec.MsgspecError, RecursionError, UnicodeError):  # a script, or a notebook with odd metadata
-        return {}
-    numbers: dict[tuple[str, object], int] = {}
-    for number, cell in enumerate(saved, 1):
-        for key in _keys(cell):
-            numbers.setdefault(key, number)
-    found: dict[int, int] = {}
-    for kind in ("grade_id", "id", "digest"):
-        matched = set(found.values())
-        for index, landmark in enumerate(outline.landmarks):
-            if index not in matched and (key := getattr(landmark, kind)) and (kind, key) in numbers:
-                found.setdefault(numbers[kind, key], index)
-    ignored = (number for number, cell in enumerate(saved, 1) if "otter_ignore" in str(cell.metadata.tags))
-    return found | dict.fromkeys(ignored, _IGNORED)
-
-
-def _keys(cell: _SavedCell) -> list[tuple[str, object]]:
-    nbgrader = cell.metadata.nbgrader if isinstance(cell.metadata.nbgrader, dict) else {}
-    ids = [("id", str(cell.id)), ("id", str(cell.metadata.id)), ("grade_id", str(nbgrader.get("grade_id")))]
-    return [*ids, ("digest", digest("".join(cell.source)))]
+_CHECK_CALL = re.compile(r"""^(?:grader\.)?check(?:_question)?\(\s*["']([^"'\n]+)["']""", re.M)
 
 
 def arrange(
-    cells: list[Cell], recognised: dict[int, int], outline: Outline, before_each_cell: str
+    cells: list[Cell], recognised: Recognised, outline: Outline, before_each_cell: str
 ) -> tuple[list[Cell], list[Place]]:
     """The cells to run, and the place of each stop.
 
@@ -68,13 +22,13 @@ def arrange(
     if not cells or cells[-1].number is None:
         return cells, _stops_in_script(cells, outline)
     own = {cell.number: cell for cell in cells if cell.number and cell.file == cells[-1].file}
-    landmarks = {number: outline.landmarks[index] for number, index in recognised.items() if index != _IGNORED}
+    landmarks = {number: outline.landmarks[index] for number, index in recognised.items() if index != IGNORED}
     stops = list(_stops_in_notebook(own, landmarks, outline))
     # Each cell under its number in the notebook, and what we put in above it just before that number.
     numbered = [(0.0, cell) for cell in cells if own.get(cell.number or 0) is not cell]
     for number, cell in own.items():
         landmark = landmarks.get(number)
-        if recognised.get(number) != _IGNORED and not (landmark and landmark.is_test):
+        if recognised.get(number) != IGNORED and not (landmark and landmark.is_test):
             locked = landmark.locked_source if landmark else None
             numbered.append((number, cell if locked is None else Cell(cell.file, locked, number)))
             numbered += [(number - 0.25, Cell("the seed", before_each_cell, number))] if before_each_cell else []
@@ -115,28 +69,30 @@ def _stops_in_notebook(own: dict[int, Cell], landmarks: dict[int, Landmark], out
     end = max([*own, *landmarks]) + 1
     calls = [(name, (number, line)) for number, cell in own.items() for name, line in _found(_CHECK_CALL, cell.text)]
     present = {id(landmark): number for number, landmark in landmarks.items()}
-    previous = 0  # the last cell of the stretch before this stop's
+    previous = 0  # the last answer before this stop's stretch
     for index, stop in enumerate(outline.stops):
         answers = [landmark for landmark in outline.landmarks if landmark.is_answer and landmark.stop == index]
-        floor = max([previous, *(present.get(id(answer)) or _defining(answer, own, previous) for answer in answers)])
-        later = (n for n, landmark in landmarks.items() if n > floor and landmark.stop > index)
-        ceiling = min(later, default=end)
-        tests = [(n, 0) for n, mark in landmarks.items() if mark.is_test and mark.stop == index and floor < n < ceiling]
-        checks = [place for name, place in calls if name in stop.checked_as and floor <= place[0] < ceiling]
-        checks = [place for place in checks if place[0] > floor or _is_last_code(own[place[0]], place[1])]
-        place = min(tests) if tests else max(checks, default=(ceiling, 0))
-        previous = min(floor, place[0])
+        last_answer = max([previous, *(present.get(id(answer), 0) for answer in answers)])
+        later = {number: mark for number, mark in landmarks.items() if number > last_answer and mark.stop > index}
+        reused = {name for mark in outline.landmarks if mark.stop > index for name in mark.names}
+        for name in (name for answer in answers if id(answer) not in present for name in answer.names):
+            # The answer's cell is gone, so it is wherever its names are, unless those may be a later question's.
+            before = min(later, default=end) if name in reused else end
+            last_answer = max(last_answer, _first_definition(name, own, range(previous + 1, before)))
+        later = {number: mark for number, mark in later.items() if number > last_answer}
+        # A copy of a later cell may stand anywhere, so only the next answer rules out a test or a check.
+        within = range(last_answer, min((number for number, mark in later.items() if mark.is_answer), default=end))
+        tests = [(n, 0) for n, mark in landmarks.items() if mark.is_test and mark.stop == index and n in within]
+        checks = [(number, line) for name, (number, line) in calls if name in stop.checked_as and number in within]
+        checks = [(number, line) for number, line in checks if number > last_answer or _is_last_code(own[number], line)]
+        place = min(tests) if tests else max(checks, default=(min(later, default=end), 0))
+        previous = min(last_answer, place[0])
         yield place
 
 
-def _defining(answer: Landmark, own: dict[int, Cell], after: int) -> int:
-    """For an answer cell that is gone, the cell by which the student has defined its names."""
-    firsts = (
-        next((number for number, cell in own.items() if number > after and pattern.search(cell.text)), 0)
-        for name in answer.names
-        for pattern in [re.compile(rf"^(def +|class +)?{name}\b *[(:=]", re.M)]
-    )
-    return max(firsts, default=0)
+def _first_definition(name: str, own: dict[int, Cell], within: range) -> int:
+    pattern = re.compile(rf"^(def +|class +)?{name}\b *[(:=]", re.M)
+    return next((number for number, cell in own.items() if number in within and pattern.search(cell.text)), 0)
 
 
 def _is_last_code(cell: Cell, line: int) -> bool:
