@@ -10,7 +10,7 @@ import numpy as np
 from autograder.runtime.protocol.codecs.generators import set_random_state
 
 # A check takes any of these for a list or a dict. A test cell may tell them apart.
-_CONTAINERS = (Counter, OrderedDict, deque, range, type({}.keys()), type({}.values()))
+_CONTAINERS: tuple[type, ...] = (Counter, OrderedDict, deque, range, type({}.keys()), type({}.values()))
 
 
 def container_name(value: Any) -> str:
