@@ -27,7 +27,7 @@ from autograder.classroom.similarity.collect import Profiler, class_work, other_
 from autograder.classroom.similarity.listing import CAUTION, keep_pairs
 from autograder.classroom.similarity.pairs import similar_pairs
 from autograder.classroom.similarity.work import ComparedWork
-from autograder.classroom.store.database import transaction
+from autograder.classroom.store.database import plain_disk_errors, transaction
 from autograder.classroom.store.graded import Store
 from autograder.classroom.store.model import Outline, Work
 from autograder.classroom.store.opening import open_store
@@ -79,6 +79,7 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
             grader = stack.enter_context(Grader(bundle))
             rehearse_once(grader, sandbox)
         stack.enter_context(output.claimed(assignment.name, names, _say))
+        stack.enter_context(plain_disk_errors(options.out))
         store = stack.enter_context(open_store(options.out))
         kind = f"{the_class.platform} export" if the_class.platform else "plain folder"
         source = options.sources.export

@@ -1,6 +1,7 @@
 """Our failure heals, or leaves the work ungraded with the reason. Each test sets its fault up itself."""
 
 import os
+import random
 import shutil
 import sys
 
@@ -47,6 +48,13 @@ def test_a_failure_never_overwrites_a_good_grade(course):
         row = course.grade_class(within=full)["ada"]
         assert row["total"] == "10" and row["notes"].count("No space left") == 1
     assert [course.grade_class()["ada"][column] for column in ("total", "notes")] == ["10", ""]
+
+
+def test_a_full_output_folder_gets_one_plain_message(course):
+    (course.root / "out").mkdir()
+    course.write({f"class/ada/notes{seed}.txt": random.Random(seed).randbytes(2**17).hex() for seed in range(6)})
+    done = course.run("grade-class", "hw", "class", "--out", "out", within=on_a_small_disk(course.root / "out"))
+    assert done.returncode == 2 and "disk is full" in done.stderr and "Traceback" not in done.stderr
 
 
 def test_a_missing_part_of_an_export_leaves_the_earlier_grade_or_none(course):

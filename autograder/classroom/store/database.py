@@ -45,11 +45,25 @@ def connect(folder: Path) -> sqlite3.Connection:
                 for statement in _TABLES.split(";") if _format(database) == 0 else ():
                     database.execute(statement)
                 database.execute(f"PRAGMA user_version = {_FORMAT}")
+    except sqlite3.OperationalError as error:
+        raise _unwritable(folder, error) from None
     except sqlite3.DatabaseError as error:
         raise UsageError(f"{path} cannot be opened: {error}. It holds the marks, so restore it from a copy.") from None
     if _format(database) > _FORMAT:
         raise UsageError(f"{folder} was written by a later release of nn-autograder. Upgrade to open it.")
     return database
+
+
+@contextlib.contextmanager
+def plain_disk_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise _unwritable(folder, error) from error
+
+
+def _unwritable(folder: Path, error: sqlite3.OperationalError) -> UsageError:
+    return UsageError(f"{folder / FILE} cannot be written: {error}. What it held is safe. Make room, and run again.")
 
 
 @contextlib.contextmanager
