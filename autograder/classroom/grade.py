@@ -68,7 +68,7 @@ class Jobs:
             cached, is_new = found or Cached(grade(self.grader, sandbox, submission, hand_in.seed)), not found
         own, graded = read_files(self.export, hand_in.members, bundle), cached.result.graded_files
         files = listed(own, graded)
-        work = Work(files, submission.cells, find_answers(bundle.config, files, own, graded))
+        work = Work(files, find_answers(bundle.config, files, own, graded))
         contents = {file.digest: own[file.name] for file in files if file.digest}
         profile = self.profiler.profile(own, graded) if self.profiler else None
         return Graded(name, cached, is_new, work, contents, profile)

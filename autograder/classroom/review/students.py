@@ -44,15 +44,8 @@ def student_page(number: int) -> str:
     # The graded files are open. Any other is a click away, so that a large submission stays quick.
     opened = [file for file in readable if file.name == request.args.get("file")]
     opened = opened or [file for file in readable if file.name in graded] or readable[:1]
-    cells = graded_code(work.files, graded, store.content)
-    failures: dict[Location, list[CheckResult]] = defaultdict(list)
-    faulty, places = set(), {}
-    for entry in standing.result.checks if standing.result else ():
-        if not entry.passed and (found := place_of(entry, cells)):
-            cell, line, is_exact = found
-            failures[cell.location(line)].append(entry)
-            places[entry.check.id] = cell.location(line)
-            faulty |= {cell.location(line)} if is_exact else set()
+    failed = [entry for entry in standing.result.checks if not entry.passed] if standing.result else []
+    failures, faulty = _placed_failures(failed, graded_code(work.files, graded, store.content) if failed else [])
     comments, stray = _placed_comments(standing.marks.comments, student, [file.name for file in opened])
     touched = "number IN (SELECT action FROM changes WHERE student = ?)"
     return page(
@@ -62,9 +55,9 @@ def student_page(number: int) -> str:
         graded=graded,
         opened=opened,
         show=Shower(store, work.files),
-        failures=dict(failures),
+        failures=failures,
         faulty=faulty,
-        places=places,
+        places={entry.check.id: location for location, entries in failures.items() for entry in entries},
         at=Location,
         comments=comments,
         stray=stray,
@@ -75,6 +68,23 @@ def student_page(number: int) -> str:
         old_feedback=old_feedback(work.old_feedback),
         actions=marks.actions(touched, [number], limit=20),
     )
+
+
+def _placed_failures(
+    failed: list[CheckResult], cells: list[Cell]
+) -> tuple[dict[Location, list[CheckResult]], set[Location]]:
+    """By the line that each is shown at, and those of the lines that are themselves at fault."""
+    found = [(entry, place) for entry in failed if (place := place_of(entry, cells))]
+    # Hidden checks are not traced to a line. They go with a failure of the same definition that is.
+    traced = {entry.subject: cell.location(line) for entry, (cell, line, is_exact) in found if is_exact}
+    placed: dict[Location, list[CheckResult]] = defaultdict(list)
+    faulty = set()
+    for entry, (cell, line, is_exact) in found:
+        own = cell.location(line)
+        placed[own if is_exact else traced.get(entry.subject, own)].append(entry)
+        if is_exact:
+            faulty.add(own)
+    return dict(placed), faulty
 
 
 def _placed_comments(

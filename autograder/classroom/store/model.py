@@ -6,7 +6,6 @@ from autograder.classroom.work.answers import Answer
 from autograder.classroom.work.files import File
 from autograder.runtime.model.bundle import Bundle, Check
 from autograder.runtime.model.result import Adjustment, total
-from autograder.runtime.model.source import Cell
 
 
 class QuestionOutline(Struct, frozen=True):
@@ -59,7 +58,6 @@ class Work(Struct, frozen=True):
     """What is needed to show one submission."""
 
     files: list[File] = []
-    cells: list[Cell] = []  # the code that was graded
     answers: dict[str, Answer] = {}  # by hand-marked question
     old_feedback: str = ""  # HTML. A folder of 0.2.0 has the checks' messages in no other form
 
