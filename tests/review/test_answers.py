@@ -42,6 +42,7 @@ def notebook(*cells):
         {"answers.md": ANSWERED},
         {"hw/Answers (1).md.txt": ANSWERED.replace("\n", "\r\n").encode("utf-8-sig")},
         {"answers.md": ANSWERED.encode("utf-16")},
+        {"answers.md": "## why: in my own words\nBecause."},
         {"answers.md": "### WHY IT WORKS ###\nBecause.\n#Plot\n"},
         {"answers.md": ANSWERED, "older_3_answers.md": "## why\nA draft.", "README.md": "## Why it works\nExplain."},
         {"tiny.ipynb": notebook(BEGIN, "Because.", END, "Not this.")},

@@ -14,6 +14,7 @@ from autograder.classroom.review.answers import AnswerPile
 from autograder.classroom.review.context import PAGE_SIZE, TEMPLATES, Doubt, ledger, page, saving, text_field
 from autograder.classroom.store.graded import searchable
 from autograder.classroom.store.marks import Conflict
+from autograder.runtime.reports.listings import highlighted
 
 views = Blueprint("class", __name__)
 _ROWS = 30  # of students on a page. Each is settled afresh
@@ -33,6 +34,7 @@ def create_app(folder: Path, token: str, publish: Callable[[], None]) -> Flask:
     app.teardown_request(lambda error: g.ledger.store.database.close() if "ledger" in g else None)
     for name in TEMPLATES.list_templates(["html"]):  # so that no first page is slow
         TEMPLATES.get_template(name)
+    highlighted("")  # compiles the lexer, likewise
     return app
 
 

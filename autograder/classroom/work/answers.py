@@ -160,7 +160,8 @@ def _sections(text: str, config: Config) -> dict[str, str]:
     for line in text.split("\n"):
         is_fenced ^= line.lstrip().startswith("```")
         heading = _HEADING.match(line)
-        name = headings.get(_words(heading[1])) if heading else None
+        title = heading[1] if heading else ""
+        name = headings.get(_words(title)) or headings.get(_words(title.partition(":")[0]))
         # A fence that was never closed must not swallow the handout's next heading.
         if name and name not in lines and (not is_fenced or line.startswith("## ")):
             current, is_fenced = name, False
