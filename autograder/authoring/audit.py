@@ -182,7 +182,10 @@ class Audit:
             runs = self._grader.run_alone((check for check in checks if check.points), host, _MUTANT_SECONDS)
             if not all(outcome.passed for _, _, outcome, _ in runs):
                 return Verdict()
-        return Verdict(f"{mutant.file}:{mutant.line}, in {mutant.definition}\n{mutant.diff}")
+        place = f"{mutant.file}:{mutant.line}"
+        if notebook := self._assignment.notebook:
+            place = notebook.place_of(mutant.line)
+        return Verdict(f"{place}, in {mutant.definition}\n{mutant.diff}")
 
 
 def _name(entry: CheckResult) -> str:

@@ -42,6 +42,7 @@ def build(assignment: Assignment, root: Path) -> None:
         checks = rubric.read_rubric(grader, locator)
         try_checks.try_loading(grader, solution)
         checks = with_statelessness(checks, grader.suite, [file.tree for file in solution.files.values()], root)
+        checks = from_notebook.with_state_of_cells(checks, assignment)
         checks, recordings = try_checks.try_reference(grader, sandbox, locator, checks)
         checks = with_dependence(checks, solution, bundle.config)
         hidden = [check for check in checks if not check.is_public]

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from autograder.build.corrections import corrections
 from autograder.build.outputs.notebook import setup_cell
 from autograder.build.refusals import boundary
+from autograder.build.statelessness import is_self_contained
 from autograder.course.assignment import Assignment
-from autograder.course.master_notebook.convert import code_of
+from autograder.course.master_notebook.convert import code_of, function_name
 from autograder.course.master_notebook.corrections import cell_corrections
 from autograder.course.master_notebook.model import Refused
 from autograder.course.master_notebook.source import NotebookSource
@@ -20,7 +21,7 @@ from autograder.runtime.checks.cells.rewrite import filename_of
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.loading.notes import bare_lines
-from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.bundle import Bundle, Check
 from autograder.runtime.submission.read import Submission
 
 
@@ -66,6 +67,18 @@ def _refuse_what_cannot_cross(assignment: Assignment, notebook: NotebookSource, 
         tree = ast.parse("\n".join([as_python(test.source), *imports]))
         for line, problem in boundary.unsupported(tree, "__main__", libraries):
             raise assignment.cell_error(notebook.path, Refused(test.cell.number, f"{problem}.", line))
+
+
+def with_state_of_cells(checks: list[Check], assignment: Assignment) -> list[Check]:
+    """A check file holds a test cell as text, where the proof that it keeps no state does not look."""
+    if not assignment.notebook:
+        return checks
+    conversion, risky = assignment.notebook.conversion, set()
+    for test in (test for question in conversion.master.questions for test in question.tests):
+        sources = [source for part in test.parts for source in (*conversion.names.set_up(part), code_of(part))]
+        if not is_self_contained(ast.parse("\n".join(sources))):
+            risky.add(function_name(test))
+    return [replace(c, may_keep_state=True) if c.id.rpartition("::")[2] in risky else c for c in checks]
 
 
 def finished(grader: Grader, sandbox: Sandbox) -> Bundle:

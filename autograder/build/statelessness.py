@@ -25,6 +25,7 @@ from msgspec.structs import replace
 from autograder.build.plain_data import CONSTANTS, is_small_data
 from autograder.runtime.checks.proxy.imports import ImportedName
 from autograder.runtime.checks.suite import Suite
+from autograder.runtime.loading.statements import root_name
 from autograder.runtime.model.bundle import Check, Copied
 
 Namespace = Mapping[str, Any]
@@ -74,6 +75,24 @@ def with_statelessness(checks: list[Check], suite: Suite, reference: Iterable[as
         return replace(check, may_keep_state=False, copied=Copied(sorted(proof.variables), sorted(proof.parameters)))
 
     return [proved(check) for check in checks]
+
+
+def is_self_contained(tree: ast.Module) -> bool:
+    """Whether code that runs in a namespace of its own, as a notebook's test does, leaves nothing outside it."""
+    imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
+    modules = [getattr(node, "module", None) or alias.name for node in imports for alias in node.names]
+    imported = {(alias.asname or alias.name).partition(".")[0] for node in imports for alias in node.names}
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Name, ast.Attribute)) and not _is_harmless("builtins", _last_word(node)):
+            return False
+        is_assigned = isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load)
+        if is_assigned and root_name(node) in imported:
+            return False
+    return all(module.partition(".")[0] in _LIBRARIES for module in modules)
+
+
+def _last_word(node: ast.Name | ast.Attribute) -> str:
+    return node.id if isinstance(node, ast.Name) else node.attr
 
 
 def _holds(prove: Callable[[Any], None], subjects: Iterable[object]) -> bool:

@@ -192,3 +192,13 @@ def test_the_students_notebook_runs_and_checks_itself(course, tmp_path):
     nbclient.execute(students, cwd=work.parent)
     reports = [json.dumps(entry.outputs) for entry in students.cells if entry.source.startswith("check(")]
     assert len(reports) == 3 and all("ok " in report and "FAIL" not in report for report in reports), reports
+
+
+def test_a_test_leaves_nothing_for_the_next_student(new_course):
+    course = new_course()
+    write(course.root / "theirs", {"tally.py": "seen = []"})
+    counts = "import tally\ntally.seen.append(check(2))\nassert tally.seen == [4]"
+    course.build(notebook(answer("a", "def check(x):\n    return 2 * x"), autograded("t", 1, counts)))
+    assert course.handout["cells"][-1]["source"] == 'check_question("a")'
+    work = filled(course.handout, {"# YOUR CODE": "check = lambda x: x + x"})
+    assert [result.score for result in course.results({"first": work, "second": work}).values()] == [1, 1]

@@ -153,6 +153,7 @@ def test_right_work_gets_everything_though_later_cells_reuse_its_names(results, 
 
 def test_a_blank_notebook_gets_nothing(results):
     assert results["blank"].score == 0
+    assert "result is still ..., so it is not written yet" in messages(results["blank"])
 
 
 def test_an_error_is_carried_forward_into_a_variable(results):

@@ -144,7 +144,7 @@ class Conversion:
         set_up = "\n".join(filter(None, map(self.names.left_for_later, cells)))
         is_last = tests[-1] is question.tests[-1]
         checked_as = sorted({question.name, id_of(question)}) if is_last else []
-        return Stop(id_of(question), checked_as, sorted(set(map(_function_name, tests))), set_up)
+        return Stop(id_of(question), checked_as, sorted(set(map(function_name, tests))), set_up)
 
     def _as_file(self, is_reference: bool) -> str:
         stops = {position: number for number, (position, _) in enumerate(self.stops)}
@@ -177,7 +177,7 @@ class Conversion:
             f"{CELL_COMMENT} {test.cell.number}\n"
             f"@weight({test.points!r})\n"
             f"@visibility({test.visibility!r})\n"
-            f"def {_function_name(test)}(student):\n"
+            f"def {function_name(test)}(student):\n"
             f"    {_title(test)!r}\n"
             f"    run_cells(\n        student,\n{arguments}    )\n"
         )
@@ -219,7 +219,7 @@ def cell_comments(text: str) -> list[tuple[int, int]]:
     return [(line, int(comment[1])) for line, comment in comments if comment]
 
 
-def _function_name(test: Test) -> str:
+def function_name(test: Test) -> str:
     return f"test_{'cells_to' if test.along_with else 'cell'}_{test.cell.number}"
 
 

@@ -47,9 +47,12 @@ class NotebookSource:
         if path not in self._made:
             return None
         mention = re.compile(rf"{re.escape(self._reference_name)}, line (\d+)")
-        reference = self.private_files[self._reference_name]
-        message = mention.sub(lambda found: self._at(reference, int(found[1]), "").place(self.path.name), message)
+        message = mention.sub(lambda found: self.place_of(int(found[1])), message)
         return self._at(path, line or 0, message)
+
+    def place_of(self, line: int) -> str:
+        """The cell that a line of the reference came from."""
+        return self._at(self.private_files[self._reference_name], line, "").place(self.path.name)
 
     def _at(self, path: Path, line: int, message: str) -> Refused:
         above = [found for found in cell_comments(path.read_text(encoding="utf-8")) if found[0] <= line]

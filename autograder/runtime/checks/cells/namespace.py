@@ -23,13 +23,13 @@ class Namespace(dict[str, Any]):
         self.library: dict[str, Any] = {**vars(builtins), "display": _ignore}  # with what star imports add
         self.set_up_error: Exception | None = None
         self._student, self._names, self._shared, self._assigns_shared = student, names, shared, assigns_shared
-        self._read: dict[str, Any] = {}
+        self.fetched: dict[str, Any] = {}
         # A class's body skips this class's methods, and asks the built-ins.
         super().__init__(__name__="__main__", __builtins__=_Builtins(self))
 
     def __missing__(self, name: str) -> Any:
-        if name in self._read:
-            return self._read[name]
+        if name in self.fetched:
+            return self.fetched[name]
         if name in self.library and name not in self._names:
             return self.library[name]
         if bases := current().exceptions.get(name):
@@ -41,7 +41,7 @@ class Namespace(dict[str, Any]):
                 return self.library[name]
             raise self.set_up_error or _as_name_error(error, name) from None
         if name not in self._shared:  # or a loop over a large array would fetch it on every pass
-            self._read[name] = value
+            self.fetched[name] = value
         return value
 
     def __setitem__(self, name: str, value: Any) -> None:
@@ -84,7 +84,7 @@ class Namespace(dict[str, Any]):
             def __delattr__(self, name: str) -> None:
                 delattr(namespace._student, name)
                 namespace.pop(name, None)
-                namespace._read.pop(name, None)
+                namespace.fetched.pop(name, None)
 
         outer, sys.modules["__main__"] = sys.modules["__main__"], Main("__main__")
         try:

@@ -7,11 +7,13 @@ import numbers
 import os
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from autograder.runtime.checks.assertions.patterns import MISSING_RETURN
 from autograder.runtime.checks.cells import rewrite
 from autograder.runtime.checks.cells.model import CellTest
 from autograder.runtime.checks.cells.namespace import Namespace
@@ -63,10 +65,11 @@ class _CellRun:
                     exec(cell.code, self._namespace)
                     if test.calls_function:
                         self._call(self._namespace[cell.function])
-            except AssertionError as error:
-                if isinstance(error, (Failure, StudentError)):
+            except Exception as error:
+                is_about_student = isinstance(error, AssertionError) or current().requests
+                if isinstance(error, (Failure, StudentError)) or not is_about_student:
                     raise
-                raise self._failure(self._explain(str(error))) from None
+                raise self._failure(self._explain(error)) from None
         if test.expected_output is not None:
             self._compare_output(cell.last_line, output.getvalue(), test.expected_output)
         elif test.points_of_value:
@@ -104,11 +107,25 @@ class _CellRun:
         if value is not None and self._test.expected_output is not None:
             print(repr(value))
 
-    def _explain(self, message: str) -> str:
-        if not message.startswith(rewrite.BY_ASSERT):  # from `raise`, or from a helper such as numpy's
-            return message.strip() or "An assertion in the test failed."
-        authors = message.removeprefix(rewrite.BY_ASSERT)
-        return "\n".join(filter(None, [authors, f"This fails: {self._assertion}", *self._described_values()]))
+    def _explain(self, error: Exception) -> str:
+        message = str(error)
+        if message.startswith(rewrite.BY_ASSERT):
+            lines = [message.removeprefix(rewrite.BY_ASSERT), f"This fails: {self._assertion}"]
+            return "\n".join(filter(None, [*lines, *self._described_values()]))
+        # The latest assertion may have passed, so its values say nothing here.
+        lines = [f"{self._failing_line(error)} fails.", message.strip()]
+        if not isinstance(error, AssertionError):
+            lines = [f"{self._failing_line(error)} raised {type(error).__name__}: {message}"]
+        read = {name: value for name, value in self._namespace.fetched.items() if not callable(value)}
+        call = current().last_call
+        self._values = read | ({f"what {call.name} returned": call.result} if call.name and not call.is_read else {})
+        return "\n".join(filter(None, [*lines, *self._described_values()]))
+
+    def _failing_line(self, error: Exception) -> str:
+        filename = rewrite.filename_of(self._test.source)
+        lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == filename]
+        source = self._test.source.split("\n")
+        return f"`{source[lines[-1] - 1].strip()}`" if lines else "The test"
 
     def _described_values(self) -> Iterator[str]:
         for source, value in self._values.items():
@@ -141,7 +158,7 @@ class _CellRun:
             raise Failure(message, got=earned, credit=earned / worth)
 
     def _failure(self, message: str) -> Failure:
-        return Failure(message, got=LAST_RESULT, hint=self._test.failure_message, expected=self._expected_result())
+        return Failure(printable(message, 1200), got=LAST_RESULT, hint=hint, expected=self._expected_result())
 
     def _expected_result(self) -> Any:
         """What the student's last call should have returned, where the test says. Diagnosis aims for it."""
