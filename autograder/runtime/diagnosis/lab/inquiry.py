@@ -18,6 +18,7 @@ from autograder.runtime.diagnosis.lab.tracer import OutOfSteps
 from autograder.runtime.diagnosis.lab.watch import Line, Watch
 from autograder.runtime.diagnosis.orders import Examine, Search, Spot
 from autograder.runtime.loading.printing import Printed
+from autograder.runtime.protocol.calls import read_reply
 
 _LEAST_LINES = 1000  # that an edit may run; otherwise a few times what the failing run took
 _EDIT_STEPS = 4  # to think of one
@@ -82,7 +83,11 @@ class Inquiry:
         return [bytes(reply) for reply in play(exchanges, self._bench.serve)]
 
     def _depends_on_earlier_calls(self) -> bool:
-        return self._replies(self._trial.exchanges) != self._replies(self._trial.exchanges, keep_state=True)
+        *earlier, last = exchanges = self._trial.exchanges
+        if self._replies(exchanges) != self._replies(exchanges, keep_state=True):
+            return True
+        alone = self._replies([*(exchange for exchange in earlier if not exchange.lines), last])[-1]
+        return alone != last.reply and not read_reply(alone).raised
 
     def _reproduces(self, exchanges: list[Exchange]) -> bool:
         self._bench.install({})

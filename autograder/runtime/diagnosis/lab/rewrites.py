@@ -41,6 +41,8 @@ def _is_stored(node: ast.Name) -> bool:
 
 def slips_made_twice(first: Any, second: Any) -> Rewrites:
     """In two neighbouring items or statements, of which the second was most likely pasted."""
+    one: Any
+    other: Any
     for one, other in zip(ast.walk(first), ast.walk(second)):
         if type(one) is not type(other):
             return
