@@ -1,4 +1,4 @@
-"""A neural-net class in which everyone fails, beside one in which everyone passes: python -m benchmarks.failing_class"""
+"""A neural-net class that all fails, beside one that all passes: python -m benchmarks.failing_class"""
 
 import tempfile
 from pathlib import Path
