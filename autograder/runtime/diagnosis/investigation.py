@@ -170,6 +170,12 @@ class Investigation:
         question, outcome = watched.check.question, watched.outcome
         questions = self._bundle.config.questions
         trusted = [name for other in questions if other != question for name in questions[other].defines]
+        # Also a function that passes a check by itself. A method that does may still keep something wrong for later.
+        ran = set(watched.usage.definitions)
+        parts = (t.usage.definitions for t in trials.values() if t.outcome.passed and set(t.usage.definitions) < ran)
+        trusted += [
+            name for names in parts for name in names if name in questions[question].defines and "." not in name
+        ]
         failure = outcome.error if isinstance(outcome.error, Failure) else Failure("", got=0)
         return orders.Examine(
             trusted=[
@@ -180,6 +186,7 @@ class Investigation:
             got=arrays.pack(failure.got),
             expected=arrays.pack(failure.expected),
             raised=outcome.status in (Status.RAISED, Status.MEMORY),
+            is_only_failure=all(trial.check is watched.check for trial in trials.values() if trial.failed),
             got_none="None" in outcome.message,
             is_about_shapes=any(word in outcome.message for word in ("shape", "dimension", "axis", "size", "indices")),
             changed_argument=failure.changed_argument,

@@ -73,6 +73,7 @@ class Examine(Struct, tag=True):
     got: list[Numbers]
     expected: list[Numbers]
     raised: bool
+    is_only_failure: bool  # no other check of the question fails
     got_none: bool
     is_about_shapes: bool
     changed_argument: int | None

@@ -34,7 +34,8 @@ def find_repair(
             repairs.append(Repair(candidate, still_failing, []))
             # A repair of some of the failures may be an accident, so a little more is tried.
             worst_rank = min(worst_rank, candidate.rank + bool(still_failing))
-    repairs.sort(key=_merit)
+    # Among equals the earliest line is the cause, and the later ones only make up for it.
+    repairs.sort(key=lambda repair: (_merit(repair), _line(repair.candidate)))
     for repair in repairs[:_MOST_CONFIRMATIONS]:
         if _breaks_nothing(session, repair.candidate, passing):
             equals = (other.candidate for other in repairs if _merit(other) == _merit(repair))
@@ -44,7 +45,6 @@ def find_repair(
 
 
 def _merit(repair: Repair) -> tuple[int, int]:
-    """Among equals the earliest line, which was found first, stays first: the later ones only make up for it."""
     return repair.still_failing, repair.candidate.rank
 
 

@@ -69,16 +69,22 @@ class Session:
         self, check: Check, case: str, most_lines: int, edit: int | None = None, watch: list[str] | None = None
     ) -> Trial:
         self.order(orders.Begin(most_lines, edit, watch or []), type(None))
-        outcome, execution = self._run_case(check, case, lambda request, answer, name: self._relay(request, answer))
+        outcome, execution = self._run_case(check, case, self._transport)
         if isinstance(execution.fatal, Stopped):
             raise Interrupted
         usage = self.order(orders.End(), orders.Usage)
-        self._own_steps += (
-            _CASE_STEPS + _REQUEST_STEPS * execution.requests + execution.largest_reply // _BYTES_PER_STEP
-        )
+        self._own_steps += _CASE_STEPS + execution.largest_reply // _BYTES_PER_STEP
         self._own_steps += _FORK_STEPS * check.may_keep_state
         self._lab_steps = max(self._lab_steps, usage.steps)
         return Trial(check, case, outcome, usage)
+
+    def _transport(self, request: Frame, answer: Answer, name: str) -> Frame:
+        def counted(callback: Frame) -> Frame:
+            self._own_steps += _REQUEST_STEPS
+            return answer(callback)
+
+        self._own_steps += _REQUEST_STEPS
+        return self._relay(request, counted)
 
     def search(self, worst_rank: int, until_step: int) -> orders.Candidate | None:
         found = self.order(orders.Search(worst_rank, until_step - self._own_steps), orders.Found)

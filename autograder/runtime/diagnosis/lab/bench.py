@@ -74,8 +74,13 @@ class Bench:
     def serve(self, request: Frame, ask: Answer, next_handle: int = 0) -> Frame:
         self.server.skip_to(next_handle)
         self._line_steps = max(self._line_steps, 1 + len(request) // _LARGE_BYTES)
+
+        def counted(callback: Frame) -> Frame:
+            self.steps += _REQUEST_STEPS
+            return ask(callback)
+
         with self.running():
-            reply = self.server.exchange(request, ask)
+            reply = self.server.exchange(request, counted)
         self.steps += (len(request) + len(reply)) // _BYTES_PER_STEP
         return reply
 

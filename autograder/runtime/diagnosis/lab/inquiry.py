@@ -10,7 +10,7 @@ from typing import Any
 from autograder.runtime.diagnosis.lab.bench import Bench
 from autograder.runtime.diagnosis.lab.clues import Clues, computes
 from autograder.runtime.diagnosis.lab.definitions import Definition
-from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, SLIP, TERM, Context, Edit
+from autograder.runtime.diagnosis.lab.edit import REWRITE, SLIP, TERM, Context, Edit
 from autograder.runtime.diagnosis.lab.edits import edits_of
 from autograder.runtime.diagnosis.lab.narrowing import smallest_failure
 from autograder.runtime.diagnosis.lab.replay import Effect, Exchange, Screen, play
@@ -61,7 +61,7 @@ class Inquiry:
         failure.passing.update(*(exchange.visited for exchange in earlier_rounds))
         ran = [definition for definition in ran if not definition.lines.isdisjoint(self._visited) and definition.tree]
         trusted = [definition for definition in ran if _is_among(definition.name, failure.trusted)]
-        suspects = [definition for definition in ran if definition not in trusted]
+        self._suspects = suspects = [definition for definition in ran if definition not in trusted]
         unproven = [definition for definition in suspects if definition.lines.isdisjoint(failure.passing)] or suspects
         # The more a definition is known to do right, the later it is searched. Only a repair blames a trusted one.
         self._groups = [
@@ -69,7 +69,7 @@ class Inquiry:
             _Group([each for each in suspects if each not in unproven], range(SLIP, TERM), 1),
             _Group(unproven, range(TERM, REWRITE + 1), 1),
             _Group([each for each in suspects if each not in unproven], range(TERM, REWRITE), 3),
-            _Group(trusted, range(SLIP, OMISSION), 6),
+            _Group(trusted, range(SLIP, TERM), 6),
         ]
         self._effects: dict[Effect, list[Edit]] = {}
         self._edits: dict[Definition, list[Edit]] = {}
@@ -114,7 +114,8 @@ class Inquiry:
             self._bench.steps += _EDIT_STEPS * len(self._edits[definition])
         edits = (edit for each in group.definitions for edit in self._edits[each] if edit.rank in group.ranks)
         ranked = (Edit(edit.rank + group.handicap, edit.definition, edit.node, edit.changes) for edit in edits)
-        return sorted(ranked, key=lambda edit: (edit.rank, edit.node.lineno))
+        # Whole statements have far fewer edits than expressions do, so the budget always reaches those.
+        return sorted(ranked, key=lambda edit: (edit.rank, isinstance(edit.node, ast.expr), edit.node.lineno))
 
     def _gets_through(self, edit: Edit, code: CodeType) -> bool:
         self._bench.install({edit.definition: code})
@@ -127,7 +128,18 @@ class Inquiry:
     def best_clue(self) -> Spot | None:
         """Once the search has found no repair: what the run showed, or else what the edits did."""
         observed = [clue for clue in self.clues if clue.is_observation]
-        return next(iter([*observed, *self._partial_repairs(), *self.clues, *self._private_lines()]), None)
+        return next(
+            iter([*observed, *self._partial_repairs(), *self.clues, *self._private_lines(), *self._last_line()]), None
+        )
+
+    def _last_line(self) -> list[Spot]:
+        """Where the failing call, as to a closure, ran one line of the one definition under suspicion."""
+        if len(self._suspects) != 1:
+            return []
+        [suspect], lines = self._suspects, self._screen.last_lines
+        statements = (node for node in suspect.walk() if isinstance(node, ast.stmt) and computes(node))
+        ran = [node for node in statements if (suspect.filename, node.lineno) in lines]
+        return [suspect.spot(node, "The wrong value comes out of this line.") for node in ran if len(ran) == 1]
 
     def _partial_repairs(self) -> list[Spot]:
         sentence = "One small change to this line puts a part of the result right."
@@ -140,8 +152,12 @@ class Inquiry:
             edit.definition.statement_of(edit.node): edit.definition for edit in edits if len(edit.changes) == 1
         }
         computing = [(node, definition) for node, definition in statements.items() if computes(node)]
-        sentence = "The rest of the result is right, and only the wrong part depends on this line."
-        return [definition.spot(node, sentence) for node, definition in computing if len(computing) == 1]
+        sentence = "Of the results, only the wrong one depends on this line."
+        return [
+            definition.spot(node, sentence)
+            for node, definition in computing
+            if len(computing) == 1 and not hasattr(node, "body")
+        ]
 
     def spot_of(self, edit: Edit) -> Spot:
         """The edit's line, with what the run showed there. It never says what the edit was."""

@@ -36,14 +36,17 @@ def omissions(node: Any, context: Context) -> Options:
     elif own.kind in ("sequence", "none"):
         yield from ((TERM, f"{function}({text})") for function in context.functions(1))
     for name, other in scope.items():
+        if context.definition.places[node][1] == "test" and other.kind in ("int", "none"):
+            conditions = (name, f"not {name}", f"{name} is None", f"{name} is not None")
+            yield from ((OMISSION, f"{text} {word} {more}") for word in ("and", "or") for more in conditions)
         if own.kind in ("array", "sequence") and other.is_whole and "." not in name:
             yield TERM, f"{text}[{name}]"
             if len(own.shape) > 1:
                 yield TERM, f"{text}[:, {name}]"
         if own.kind == "array" and is_outermost:
             yield from _products(text, own, name, other)
-        if own.has_operators and is_outermost and other.kind in ("array", "sequence"):
-            argument = f"{name}.shape" if other.kind == "array" else name
+        if own.has_operators and is_outermost and other.kind in ("array", "object", "sequence"):
+            argument = name if other.kind == "sequence" else f"{name}.shape"
             yield from ((REWRITE, f"{function}({text}, {argument})") for function in context.functions(2))
 
 

@@ -131,11 +131,26 @@ class Screen:
             return Effect.NONE
         mended = (self._expected[place] for place in self._missing_before - self._missing(replies, 1e-7))
         # Fractions do not come out right by accident, as zeros and counts do.
-        return Effect.MENDS_PART if any((array % 1).any() for array in mended) else Effect.SPARES_WHAT_IS_RIGHT
+        if any((array % 1).any() for array in mended):
+            return Effect.MENDS_PART
+        found = _arrays(replies[-1])
+        return Effect.SPARES_WHAT_IS_RIGHT if all(_is_in(array, found) for array in self._others) else Effect.NONE
 
     @property
     def is_partly_right(self) -> bool:
-        return len(self._missing_before) < len(self._expected)
+        return len(self._missing_before) < len(self._expected) or bool(self._others)
+
+    @cached_property
+    def _others(self) -> list[Array]:
+        """What the call returned besides. If no other check fails, that is right."""
+        returned = arrays_in(read_reply(self.exchanges[-1].reply).value) if self._failure.is_only_failure else ()
+        got = unpack(self._failure.got)
+        return [array for array in returned if got and not _is_in(array, got)]
+
+    @property
+    def last_lines(self) -> set[tuple[str, int]]:
+        """Those of the last call that the check made before it failed."""
+        return next((exchange.visited for exchange in reversed(self.exchanges) if exchange.lines), set())
 
     @cached_property
     def _missing_before(self) -> set[int]:
@@ -166,15 +181,20 @@ def _arrays(frame: bytes) -> list[Array]:
 
 def _sources(exchanges: list[Exchange], got: list[Array]) -> list[Exchange]:
     """Those that gave `got`. There are none if the check compared something that it worked out itself."""
-    sources = []
+    sources: list[Exchange] = []
+    unplaced = got
     for exchange in reversed(exchanges):
         found = _arrays(exchange.reply)
-        rest = [array for array in got if not any(np.array_equal(other, array, equal_nan=True) for other in found)]
-        if len(rest) < len(got):
+        if any(_is_in(array, found) for array in got):
             sources.append(exchange)
-        if not (got := rest):
-            return sources[::-1]
-    return []
+        unplaced = [array for array in unplaced if not _is_in(array, found)]
+        if not unplaced and exchange.lines:  # until then, an equal value may yet be the one that was compared
+            break
+    return [] if unplaced else sources[::-1]
+
+
+def _is_in(array: Array, others: list[Array]) -> bool:
+    return any(np.array_equal(other, array, equal_nan=True) for other in others)
 
 
 def _is_lookup(exchange: Exchange) -> bool:

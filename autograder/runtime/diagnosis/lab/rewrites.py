@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from autograder.runtime.diagnosis.lab.definitions import Changes
-from autograder.runtime.diagnosis.lab.edit import REWRITE, SLIP, TERM, Context, source
+from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, SLIP, TERM, Context, source
 from autograder.runtime.diagnosis.lab.omissions import broadcasts
 from autograder.runtime.diagnosis.lab.samples import Sample
 from autograder.runtime.diagnosis.lab.slips import Options, operator_slips, slips
@@ -30,7 +30,7 @@ def variable_mix_ups(node: ast.Assign, context: Context) -> Rewrites:
         own = context.whole_scope.get(target.id)
         for other, sample in context.whole_scope.items():
             if own and sample.kind == own.kind and other != target.id:
-                yield SLIP, {part: other for part in names if part.id == target.id}
+                yield OMISSION, {part: other for part in names if part.id == target.id}
     if isinstance(node.targets[0], ast.Name) and (uses := [part for part in later if not _is_stored(part)]):
         yield SLIP, dict.fromkeys(uses, source(node.value))  # it was worked out once, and is needed afresh
 

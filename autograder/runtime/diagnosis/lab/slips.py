@@ -108,11 +108,15 @@ def operator_slips(node: ast.BinOp) -> Options:
     if not isinstance(node.op, (ast.Add, ast.Mult)):
         yield SLIP, altered(node, left=right, right=left)
     yield from ((SLIP, source(operand)) for operand in (left, right))
+    if isinstance(node.op, ast.Sub):
+        yield SLIP, f"~{source(right)}"
     # Brackets in the wrong place.
     if isinstance(left, ast.BinOp):
         yield SLIP, altered(left, right=ast.BinOp(left.right, node.op, right))
     if isinstance(right, ast.BinOp):
         yield SLIP, altered(right, left=ast.BinOp(left, node.op, right.left))
+    if isinstance(right, ast.Call) and isinstance(method := right.func, ast.Attribute):
+        yield SLIP, altered(right, func=ast.Attribute(ast.BinOp(left, node.op, method.value), method.attr))
     if isinstance(left, ast.UnaryOp):
         yield SLIP, altered(left, operand=ast.BinOp(left.operand, node.op, right))
     if isinstance(left, ast.Call) and left.args:
@@ -221,7 +225,7 @@ def _other_variable(node: Any, context: Context) -> Options:
     for name, sample in context.scope(node).items():
         if own is None or own.kind == "none" or own.family == sample.family:
             is_alike = own is None or own.kind == sample.kind or {own.kind, sample.kind} == {"int", "float"}
-            yield (SLIP if is_simple and is_alike else OMISSION if is_alike else REWRITE), name
+            yield (SLIP if is_simple and is_alike else OMISSION if is_simple or is_alike else REWRITE), name
         elif {own.kind, sample.kind} <= {"array", "sequence", "object"}:
             yield TERM, name
         if is_size and sample.shape and (isinstance(node, (ast.Constant, ast.Name)) or ".s" in ast.unparse(node)):

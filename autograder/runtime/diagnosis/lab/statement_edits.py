@@ -77,7 +77,7 @@ def _renamed(node: ast.stmt, context: Context) -> Options:
                 for part in ast.walk(twin):
                     if isinstance(part, ast.Name) and part.id == old:
                         part.id = new
-                yield OMISSION, ast.unparse(twin)
+                yield SLIP, ast.unparse(twin)
 
 
 def moved(node: ast.stmt, context: Context) -> Iterator[tuple[int, Changes]]:
@@ -99,7 +99,7 @@ def moved(node: ast.stmt, context: Context) -> Iterator[tuple[int, Changes]]:
         if isinstance(later, _BLOCKS):
             yield OMISSION, {node: [], later: [_with_body(later, [node, *later.body])]}
         if not isinstance(later, ast.Return):
-            yield OMISSION, {node: [], later: [later, node]}
+            yield (SLIP if later is block[place + 1] else OMISSION), {node: [], later: [later, node]}
     for earlier in block[: max(0, place - 1)]:
         yield OMISSION, {node: [], earlier: [node, earlier]}
     if isinstance(node, ast.If):
