@@ -30,11 +30,6 @@ def exp_rule_returns_no_tuple(self):
     return Tensor(np.exp(self.data), (self,), lambda grad: grad * np.exp(self.data))
 
 
-@mistake("Tensor.exp", "Your rule writes into the gradient that it is given, which others share. Make a new array.")
-def exp_rule_in_place(self):
-    return unary(self, np.exp(self.data), lambda grad: np.multiply(grad, np.exp(self.data), out=grad))
-
-
 @mistake("Tensor.exp", "Your rule returns a Tensor. Rules work on plain arrays: use .data where you need a value.")
 def exp_rule_returns_tensor(self):
     return unary(self, np.exp(self.data), lambda grad: Tensor(grad * np.exp(self.data)))

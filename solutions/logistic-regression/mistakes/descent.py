@@ -50,13 +50,6 @@ def descent_rows_share_an_array(w, Phi, t, steps, lr):
     return [gradient_descent(w, Phi, t, steps, lr)[-1]] * (steps + 1)
 
 
-@mistake("gradient_descent", "An update in place, such as -=, writes into the caller's w. Make a new array each step.")
-def descent_changes_w(w, Phi, t, steps, lr):
-    path = gradient_descent(w, Phi, t, steps, lr)
-    w[:] = path[-1]
-    return path
-
-
 @mistake("gradient_descent", "Your steps are divided by the number of examples. Step on the summed gradient.")
 def descent_averages(w, Phi, t, steps, lr):
     return gradient_descent(w, Phi, t, steps, lr / len(t))

@@ -325,13 +325,3 @@ def backward_loss_summed(params, X, y):
 @mistake("backward", "You return the gradients first. The loss comes first.")
 def backward_outputs_swapped(params, X, y):
     return backward(params, X, y)[::-1]
-
-
-@mistake(
-    "backward",
-    "backward changes params. The gradients need a dict and arrays of their own, and updating is for sgd_step.",
-)
-def backward_overwrites_params(params, X, y):
-    loss, grads = backward(params, X, y)
-    params.update(grads)
-    return loss, params

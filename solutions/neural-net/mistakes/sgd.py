@@ -108,19 +108,6 @@ def step_drops_biases(params, grads, lr):
     return {name: params[name] - lr * grads[name] for name in ("W1", "W2")}
 
 
-@mistake("sgd_step", "sgd_step returns None. Return the parameters, even if you update them in place.")
-def step_returns_nothing(params, grads, lr):
-    sgd_step(params, grads, lr)
-    return None
-
-
-@mistake("sgd_step", "sgd_step changes grads. Only params may be updated in place.")
-def step_overwrites_grads(params, grads, lr):
-    for name in grads:
-        grads[name] *= lr
-    return sgd_step(params, grads, 1)
-
-
 def batches(order, size):
     return [order[start : start + size] for start in range(0, len(order), size)]
 

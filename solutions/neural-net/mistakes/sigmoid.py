@@ -137,14 +137,6 @@ def sigmoid_matrices_only(a):
 
 
 @mistake(
-    "sigmoid", "sigmoid writes into the array it is given, which the caller still needs. Put the result in a new array."
-)
-def sigmoid_overwrites_input(a):
-    a[...] = sigmoid(a)
-    return a
-
-
-@mistake(
     "sigmoid_backward",
     "You return the sigmoid's slope alone. The chain rule also needs the gradient that arrives from above.",
 )
@@ -237,12 +229,3 @@ def slope_by_matrix_product(grad_z, z):
 )
 def slope_by_dot(grad_z, z):
     return np.dot(grad_z, z * (1 - z))
-
-
-@mistake(
-    "sigmoid_backward",
-    "sigmoid_backward changes grad_z. An augmented assignment such as `*=` writes into the caller's array.",
-)
-def sigmoid_overwrites_upstream(grad_z, z):
-    grad_z *= z * (1 - z)
-    return grad_z

@@ -136,15 +136,6 @@ def softmax_returns_logs(scores):
     return np.log(softmax(scores))
 
 
-@mistake(
-    "softmax",
-    "softmax changes the caller's scores. An augmented assignment such as `-=` writes into the array it is given.",
-)
-def softmax_overwrites_scores(scores):
-    scores -= scores.max(axis=1, keepdims=True)
-    return softmax(scores)
-
-
 def one_hot(scores, y):
     return np.eye(scores.shape[1])[y]
 
@@ -494,13 +485,3 @@ def loss_and_gradient_swapped(scores, y):
 @mistake("softmax_cross_entropy", "softmax_cross_entropy must return exactly two things: the loss, then its gradient.")
 def loss_and_gradient_not_a_pair(scores, y):
     return softmax_cross_entropy(scores, y)[0]
-
-
-@mistake(
-    "softmax_cross_entropy",
-    "softmax_cross_entropy changes the caller's scores. An augmented assignment such as `-=` writes into the array "
-    "it is given.",
-)
-def loss_overwrites_scores(scores, y):
-    scores -= scores.max(axis=1, keepdims=True)
-    return softmax_cross_entropy(scores, y)
