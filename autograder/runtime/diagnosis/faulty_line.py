@@ -17,7 +17,7 @@ from autograder.runtime.model.source import Location, Swap
 from autograder.runtime.model.status import Status
 from autograder.runtime.text import printable
 
-BUDGET = 700_000  # steps for one submission; docs/feedback.md says what a step is
+BUDGET = 650_000  # steps for one submission; docs/feedback.md says what a step is
 MOST_SECONDS = 30  # in case the machine is very slow, or student code gets round the steps
 
 _BEHIND_A_CORRECTION = "With the earlier questions corrected, the failure comes from this line."

@@ -4,6 +4,7 @@ A repair that is found stays in place, so that the faults behind it show one aft
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from autograder.runtime.model.status import Status
 from autograder.runtime.text import listing
 
 _HEAVY_LINES = 40_000  # for a check that fails by itself, which gets one look however much it trains
-_SEARCH_STEPS = 420_000  # for one fault
+_SEARCH_STEPS = 400_000  # for one fault
 _RESERVE_STEPS = 60_000  # of the budget, for confirming what the search found
 _WATCH_STEPS = 12  # for each line that is watched, at the most
 _MOST_FAULTS = 3  # in one question
@@ -36,6 +37,15 @@ def is_open(entry: CheckResult) -> bool:
     return check.is_public and check.hide_errors is None and entry.status in _EXPLAINABLE and not entry.where
 
 
+@dataclass
+class Mended:
+    """A fault whose repair is in place."""
+
+    subject: Trial  # that it was found with
+    definition: str
+    where: FaultyLine
+
+
 class Investigation:
     """Changes `entries` as it learns. With `corrected` questions in the lab, it takes nothing from there but lines."""
 
@@ -46,7 +56,7 @@ class Investigation:
         self._resolved: set[str] = set()
         self._session, self._bundle, self._entries, self._locate = session, bundle, entries, locate
         self._budget, self._corrected = budget, corrected
-        self._repairs: list[tuple[str, str, FaultyLine]] = []  # the question, the definition and the line of each
+        self._repairs: list[Mended] = []
 
     def look_into(self, question: str) -> None:
         tried: set[str] = set()  # cases whose failure has been examined
@@ -61,7 +71,7 @@ class Investigation:
             if not self._examine(subject, trials):
                 shared = set(subject.usage.definitions)
                 tried |= {trial.case for trial in subjects if shared <= set(trial.usage.definitions)}
-        mended = [where for _, _, where in self._repairs]
+        mended = [repair.where for repair in self._repairs]
         if any(e.check.is_public and not e.passed and e.where not in mended for e in self._of(question)):
             self.unresolved.append(question)
         else:
@@ -96,30 +106,42 @@ class Investigation:
     def _reconsider(self, entry: CheckResult, trials: dict[str, Trial]) -> None:
         own = [trials[case] for case in entry.check.cases]
         ran = {name for trial in own for name in trial.usage.definitions}
-        reached = [(question, where) for question, definition, where in self._repairs if definition in ran]
-        if not reached or not all(trial.usage.finished for trial in own):
+        reached = [repair for repair in self._repairs if repair.definition in ran]
+        if not reached:
             return
-        if all(trial.outcome.passed for trial in own):
-            question, where = reached[-1]
-            # What was guessed about another question's code is false, since that code is right.
-            entry = entry if question == entry.check.question else replace(entry, hint="", mistake=None)
-            entry = replace(entry, where=where)
+        if not all(trial.usage.finished for trial in own):
+            entry = replace(entry, hint="", mistake=None)  # the mended fault may be all that is wrong with it
+        elif all(trial.outcome.passed for trial in own):
+            entry = self._blamed_on(reached[-1].where, reached[-1].subject, entry, ran)
         elif not self._corrected:
             failures = {case: trial.outcome.fingerprint for case, trial in trials.items() if trial.failed}
             named = recognise(failures, self._bundle.public.mistakes)
             outcomes = {trial.case: trial.outcome for trial in own}
             retold = told(replace(entry, waits_for=[]), outcomes, named, self._bundle)
             if retold.message != entry.message:
-                lines = listing(list(dict.fromkeys(str(where.location) for _, where in reached)))
+                lines = listing(list(dict.fromkeys(str(repair.where.location) for repair in reached)))
                 retold = replace(retold, message=f"Once the fault in {lines} is mended: {retold.message}", figures=[])
             entry = retold
         self._entries[entry.check.id] = entry
+
+    def _blamed_on(self, where: FaultyLine, subject: Trial, entry: CheckResult, ran: set[str]) -> CheckResult:
+        """A check that runs more code than the subject may have a hint about that code, which is right after all."""
+        is_alike = entry.check is subject.check or ran <= set(subject.usage.definitions)
+        if is_alike or (entry.mistake and entry.mistake == self._entries[subject.check.id].mistake):
+            return replace(entry, where=where)
+        return replace(entry, where=where, hint="", mistake=None)
 
     def _examine(self, subject: Trial, trials: dict[str, Trial]) -> bool:
         """Locate the subject's fault, and say whether it was repaired too."""
         session, question = self._session, subject.check.question
         if not subject.usage.definitions:
-            self._mark(self._signature(subject), [subject])
+            complaint = subject.outcome.message.partition("TypeError")[2].partition("(")[0]
+            alike = [
+                trial
+                for trial in trials.values()
+                if self._is_subject(trial) and f"TypeError{complaint}(" in trial.outcome.message
+            ]
+            self._mark(self._signature(subject), [subject, *alike])
             return False
         if session.steps + _WATCH_STEPS * subject.usage.lines > self._budget:
             return False
@@ -134,7 +156,7 @@ class Investigation:
         passing = [check for check in passing if self._bundle.stop_of(check) == self._bundle.stop_of(subject.check)]
         repair = find_repair(session, subject, trials, passing, until_step)
         if repair and (where := self._keep(repair, clues)):
-            self._repairs.append((question, repair.candidate.definition, where))
+            self._repairs.append(Mended(subject, repair.candidate.definition, where))
             return True
         conclusion: Any = orders.Spot | None
         if clue := session.order(orders.Conclude(), conclusion):
@@ -155,8 +177,12 @@ class Investigation:
         return self._locate(replace(spot, sentence=" ".join(filter(None, sentences))))
 
     def _mark(self, spot: orders.Spot | None, trials: list[Trial]) -> None:
-        for check in {trial.check.id for trial in trials} if spot else ():
-            self._entries[check] = replace(self._entries[check], where=spot and self._locate(spot))
+        """The first of `trials` is the subject."""
+        where = self._locate(spot) if spot else None
+        for trial in trials:
+            entry = self._entries[trial.check.id]
+            if where and not entry.where:
+                self._entries[trial.check.id] = self._blamed_on(where, trials[0], entry, set(trial.usage.definitions))
 
     def _signature(self, subject: Trial) -> orders.Spot | None:
         """Where a call failed before any line of it ran."""

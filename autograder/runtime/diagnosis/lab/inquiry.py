@@ -123,7 +123,7 @@ class Inquiry:
         with self._bench.tracer.safety_net():
             effect = self._screen.effect(self._bench.serve, edit.node.lineno)
         self._effects.setdefault(effect, []).append(edit)
-        return effect is Effect.MAY_PASS
+        return effect in (Effect.MENDS_ALL, Effect.MAY_PASS)
 
     def best_clue(self) -> Spot | None:
         """Once the search has found no repair: what the run showed, or else what the edits did."""
@@ -143,7 +143,8 @@ class Inquiry:
 
     def _partial_repairs(self) -> list[Spot]:
         sentence = "One small change to this line puts a part of the result right."
-        return [edit.definition.spot(edit.node, sentence) for edit in self._effects.get(Effect.MENDS_PART, [])]
+        edits = (edit for effect in (Effect.MENDS_ALL, Effect.MENDS_PART) for edit in self._effects.get(effect, []))
+        return [edit.definition.spot(edit.node, sentence) for edit in edits if edit.definition in self._suspects]
 
     def _private_lines(self) -> list[Spot]:
         """The one line that only the wrong part of a result depends on."""

@@ -24,6 +24,7 @@ class Effect(Enum):
     NONE = auto()  # or a harmful one
     SPARES_WHAT_IS_RIGHT = auto()  # and changes something else
     MENDS_PART = auto()
+    MENDS_ALL = auto()  # that the failing assertion compared; a later one may still fail
     MAY_PASS = auto()
 
 
@@ -125,14 +126,14 @@ class Screen:
         if not self.knows_answer:
             return self._worth_a_trial((*replies, line if self._failure.raised else 0), 1)
         missing = self._missing(replies)
-        if not missing:
-            return Effect.MAY_PASS
         if not missing <= self._missing_before:
             return Effect.NONE
         mended = (self._expected[place] for place in self._missing_before - self._missing(replies, 1e-7))
         # Fractions do not come out right by accident, as zeros and counts do.
         if any((array % 1).any() for array in mended):
-            return Effect.MENDS_PART
+            return Effect.MENDS_PART if missing else Effect.MENDS_ALL
+        if not missing:
+            return Effect.MAY_PASS
         found = _arrays(replies[-1])
         return Effect.SPARES_WHAT_IS_RIGHT if all(_is_in(array, found) for array in self._others) else Effect.NONE
 

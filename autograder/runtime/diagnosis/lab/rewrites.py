@@ -48,11 +48,11 @@ def slips_made_twice(first: Any, second: Any) -> Rewrites:
             return
         if isinstance(one, ast.BinOp):
             pairs = zip(operator_slips(one), operator_slips(other))
-            yield from ((TERM, {one: a, other: b}) for (_, a), (_, b) in pairs)
+            yield from ((OMISSION, {one: a, other: b}) for (_, a), (_, b) in pairs)
         elif isinstance(one, ast.AugAssign):
-            yield TERM, {part: f"{source(part.target)} = {source(part.value)}" for part in (one, other)}
+            yield SLIP, {part: f"{source(part.target)} = {source(part.value)}" for part in (one, other)}
             expanded = ((part, ast.BinOp(part.target, part.op, part.value)) for part in (one, other))
-            yield TERM, {part: f"{source(part.target)} = {source(value)}" for part, value in expanded}
+            yield SLIP, {part: f"{source(part.target)} = {source(value)}" for part, value in expanded}
 
 
 def formulas(node: Any, context: Context) -> Options:
