@@ -49,6 +49,25 @@ def test_no_counter_survives_a_check(tmp_path):
     assert scores == dict.fromkeys(COUNTERS, 4)
 
 
+TORCH_MODULES = {
+    "def __init__(self):\n  super().__init__(); self.fc = nn.Linear(1, 1)\n def f(self, x): return torch.relu(x)": 1,
+    "seen = []\n def forward(self, x): self.seen.append(x)": 0,
+    "n = 0\n def forward(self, x): Net.n = 1": 0,
+    "n = 0\n def forward(self, x): type(self).n = 1": 0,
+    "n = 0\n @classmethod\n def count(self): self.n = 1": 0,
+    "def forward(self, x): torch.set_default_dtype(x.dtype)": 0,
+    "def forward(self, x): return SHARED(x)": 0,
+}
+
+
+@pytest.mark.parametrize("body", TORCH_MODULES)
+def test_a_pytorch_module_needs_no_fork_unless_state_outlives_its_objects(body):
+    pytest.importorskip("torch", reason="PyTorch is not installed")
+    module = ModuleType("hw")
+    exec(f"import torch\nfrom torch import nn\nSHARED = nn.Linear(1, 1)\nclass Net(nn.Module):\n {body}", vars(module))
+    assert is_stateless(module, ["Net"]) == TORCH_MODULES[body]
+
+
 @pytest.mark.parametrize(("names", "expected"), [(["fit_digits", "predict"], True), (["demo"], False)])
 def test_ordinary_numpy_functions_need_no_fork(names, expected):
     module = ModuleType("neural_net")

@@ -25,6 +25,11 @@ class Side:
             self._linked = LinkedTensors(self._is_check, self._before_change)
         return self._linked
 
+    def release_tensors(self) -> None:
+        """At the end of a check."""
+        if self._linked:
+            self._linked.clear()
+
     def _before_change(self, value: Any) -> None:
         """The other side is about to change one of this side's values."""
 

@@ -131,6 +131,11 @@ class LinkedTensors:
             twin.data, twin.grad = _summaries(tensor, twin.has_data)
             twin.requires_grad = tensor.requires_grad
 
+    def clear(self) -> None:
+        """The graphs refer back to this object, in a cycle that Python's collector cannot see into."""
+        for table in (self._twins, self._numbers, self._derived):
+            table.clear()
+
     def _add_twin(self, update: TensorUpdate) -> _Twin:
         tensor = torch.zeros((), dtype=dtype_named(update.dtype)).expand(update.shape).detach()
         if update.is_parameter:

@@ -22,6 +22,7 @@ def preload(modules: Sequence[str], packages: Sequence[str]) -> None:
     """Import `modules`, and do what their libraries put off until first use. `packages` are all that are readable."""
     # Libraries do in one process what they would spread over several, which confinement denies.
     os.environ.update(JOBLIB_MULTIPROCESSING="0", LOKY_MAX_CPU_COUNT="1", MPLBACKEND="Agg")
+    os.environ["TORCHDYNAMO_DISABLE"] = "1"  # `torch.compile` would start a compiler; the function itself will do
     if not modules:
         return
     gc.disable()  # imports make many objects and little garbage

@@ -93,10 +93,13 @@ def _loads(channel: Channel, scratch: str, stack_fd: int) -> Iterator[tuple[Modu
 
 def _serve_checks(channel: Channel, module: ModuleType) -> None:
     python_state, numpy_state = random.getstate(), np.random.get_state()
+    gc.freeze()
     while channel.receive()[0] == BEGIN_CHECK:
         is_changed = _serve(channel, module).has_assigned
         random.setstate(python_state)
         np.random.set_state(numpy_state)
+        if "torch" in sys.modules:
+            gc.collect()  # one check's models must not count against the next one's memory
         channel.send(EXITED, bytes(2) + b"changed by the check" * is_changed)
 
 
@@ -133,5 +136,9 @@ def _serve(channel: Channel, module: ModuleType) -> Server:
         return current.exchange(request, lambda callback: channel.exchange(callback, answer))
 
     while (message := channel.receive())[0] == REQUEST:
-        channel.send(REPLY, answer(message[1]))
+        reply = answer(message[1])
+        del message  # large arguments are freed before the grader makes room for a large result
+        channel.send(REPLY, reply)
+        del reply
+    server.release_tensors()
     return server

@@ -45,6 +45,7 @@ class Link(Side):
         self._callback_error: Exception | None = None
         self._write_back = WriteBack(execution, is_student)
         self._modes = CheckModes(execution.seed)
+        execution.cleanup.callback(self.release_tensors)
 
     def request(self, operation: str, operands: tuple[Any, ...], keywords: dict[str, Any] | None = None) -> Any:
         __tracebackhide__ = True
@@ -59,12 +60,15 @@ class Link(Side):
         call = _describe(operation, operands, keywords or {}, is_lookup)
         if self._is_student:
             self._note(operation, operands, call)
+        sent = _Message(self)
         try:
             # Frozen, so that `layer.W[0, 0] += h` fails instead of changing a copy.
-            call.result = self._send(operation, operands, call, read_only=self._reads_object(operation, subject))
+            call.result = self._send(sent, operation, operands, call, self._reads_object(operation, subject))
         except (Stopped, Unsupported) as error:
             execution.fatal = error
             raise
+        finally:
+            sent.close()
         if operation == "getattr" and issubclass(type(call.result), CallableHandle):
             call.result._label, call.result._is_global = call.name, is_lookup
             if is_lookup:
@@ -90,9 +94,8 @@ class Link(Side):
     def _reads_object(self, operation: str, subject: Any) -> bool:
         return not subject._is_global if operation == "call" else operation in ("getattr", "getitem", "next")
 
-    def _send(self, operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
+    def _send(self, sent: "_Message", operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
         __tracebackhide__ = True
-        sent = _Message(self)
         packed = [sent.pack_argument(operand) for operand in operands]
         keywords = {name: sent.pack_argument(value) for name, value in call.keywords.items()}
         modes = self._modes.read(may_draw=operation == "call")
@@ -160,9 +163,9 @@ class Link(Side):
             value, error_type = str(error), builtin_exception([kind.__name__ for kind in type(error).__mro__])
         self._execution.last_call = outer_call
         encoder = sent.encoder
-        return encoder.frame(
-            CallbackReply(encoder.pack(value), encoder.pack(error_type), self._tensor_updates(encoder))
-        )
+        reply = CallbackReply(encoder.pack(value), encoder.pack(error_type), self._tensor_updates(encoder))
+        sent.close()
+        return encoder.frame(reply)
 
 
 class _Message:
@@ -179,6 +182,10 @@ class _Message:
         from autograder.runtime.checks.proxy.pickling import ObjectPickler  # few checks need it
 
         return ObjectPickler(self._is_sent_apart, self.encoder.stand_ins, is_remote=self._link._is_student)
+
+    def close(self) -> None:
+        """Its encoder refers back to it, which would keep large arguments in memory until the next collection."""
+        vars(self).clear()
 
     def pack_argument(self, value: Any) -> Any:
         packed = self.encoder.pack(value)
