@@ -1,7 +1,6 @@
 """What a notebook's test cell would share with student code, if they ran in one process."""
 
 import random
-import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
@@ -20,17 +19,14 @@ def container_name(value: Any) -> str:
 
 
 def random_states(_module: object = None) -> list[Any]:
-    """Those of the global generators."""
-    torch = sys.modules.get("torch")
-    return [random.getstate(), np.random.get_state(legacy=False), torch and torch.get_rng_state().numpy()]
+    """Those of Python's and numpy's global generators. PyTorch's goes with every call."""
+    return [random.getstate(), np.random.get_state(legacy=False)]
 
 
 def set_random_states(_module: object, states: list[Any]) -> None:
-    python_state, numpy_state, torch_state = states
+    python_state, numpy_state = states
     random.setstate(python_state)
     set_random_state(np.random.mtrand._rand, numpy_state)
-    if torch_state is not None and (torch := sys.modules.get("torch")):
-        torch.set_rng_state(torch.tensor(torch_state))
 
 
 def refill(owner: object, name: str, new: Any) -> None:

@@ -158,6 +158,9 @@ class _CellRun:
             raise Failure(message, got=earned, credit=earned / worth)
 
     def _failure(self, message: str) -> Failure:
+        call = current().last_call
+        is_unreturned = call.arguments and call.result is None and re.search("None|nothing", message)
+        hint = self._test.failure_message or (MISSING_RETURN if is_unreturned else "")
         return Failure(printable(message, 1200), got=LAST_RESULT, hint=hint, expected=self._expected_result())
 
     def _expected_result(self) -> Any:
