@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Collection
 from typing import Any
 
+from autograder.build.outputs.class_cells import cut_shared_classes
 from autograder.course.answer_sheet import NotebookCell, answer_cells
 from autograder.course.solution import bound_names
 from autograder.runtime.loading.statements import is_main_guard
@@ -58,6 +59,7 @@ def notebook(name: str, config: Config, stub: str, writeup: str, unchecked: Coll
 
 
 def _cells(name: str, config: Config, stub: str, writeup: str, unchecked: Collection[str]) -> list[NotebookCell]:
+    stub, method_cells = cut_shared_classes(stub, config)
     sections, blocks = _sections(writeup), _blocks(stub)
     cells = [NotebookCell("markdown", section) for section in sections[:1]]
     cells.append(NotebookCell("code", setup_cell(name)))
@@ -74,9 +76,10 @@ def _cells(name: str, config: Config, stub: str, writeup: str, unchecked: Collec
         count = matches[0][1] + 1 if matches else 0
         cells += [NotebookCell("markdown", section) for section in sections[:count]]
         reminder = f"# Write this question's code in {', '.join(sorted(roots))} above, and run that cell again first.\n"
-        cells += [NotebookCell("code", source) for _, source in blocks[: last + 1]]
+        sources = [source for _, source in blocks[: last + 1]] + method_cells.get(question_id, [])
+        cells += [NotebookCell("code", source) for source in sources]
         if question_id not in unchecked:
-            cells.append(NotebookCell("code", f'{reminder if roots and last < 0 else ""}check("{question_id}")'))
+            cells.append(NotebookCell("code", f'{reminder if roots and not sources else ""}check("{question_id}")'))
         if question.hand_marked:
             cells += answer_cells(question_id, question)
         del sections[:count], blocks[: last + 1]

@@ -5,6 +5,7 @@ import __future__
 import ast
 import builtins
 import traceback
+from collections import ChainMap
 from collections.abc import Iterator
 from types import ModuleType
 
@@ -55,14 +56,14 @@ class ModuleRun:
         """An untouched copy of the stub's definition must not replace the finished one."""
         finished: dict[str, Statement] = {}
         for statement in self._statements:
-            if self._notes.is_untouched(statement):
+            is_extension = not statement.binds.isdisjoint(_bases(statement.node))  # `class Tensor(Tensor):`
+            if self._notes.is_untouched(statement) and not is_extension:
                 if not statement.binds <= finished.keys():
                     yield statement
                 continue
             for name in statement.binds:
                 earlier, finished[name] = finished.get(name), statement
-                is_redefined = earlier and earlier.is_definition and statement.is_definition
-                is_redefined = is_redefined and name not in _bases(statement.node)
+                is_redefined = earlier and earlier.is_definition and statement.is_definition and not is_extension
                 if earlier and is_redefined and ast.dump(earlier.node) != ast.dump(statement.node):
                     self._notes.add(statement, f"{name} is defined again here; the last definition counts.")
             yield statement
@@ -72,11 +73,12 @@ class ModuleRun:
         assert isinstance(statement.node, ast.ClassDef)
         new = self._names.get(statement.node.name)
         if isinstance(old, type) and isinstance(new, type):
+            earlier = ChainMap(*(dict(vars(part)) for part in old.__mro__ if part.__name__ == old.__name__))
             for method in statement.node.body:
-                is_known = isinstance(method, ast.FunctionDef) and method.name in vars(old)
+                is_known = isinstance(method, ast.FunctionDef) and method.name in earlier
                 if is_known and self._notes.is_untouched(statement.with_node(method)):
                     [name] = statement.with_node(method).binds
-                    install(new, name, vars(old)[name])
+                    install(new, name, earlier[name])
 
     def _supply_missing_names(self) -> None:
         """Code that Python would not run, as under the main guard, is the last resort for a name that is needed."""

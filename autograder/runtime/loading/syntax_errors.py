@@ -160,7 +160,8 @@ class _Recovery:
             return False
         assert isinstance(shell, ast.ClassDef)
         members = block.part(header + 1)
-        indent = next((_indent(line) for line in members.lines if line.strip()), 0)
+        code_lines = (line for line in members.lines if line.partition("#")[0].strip())
+        indent = next(map(_indent, code_lines), 0)
         self.add_pieces(members.dedented(indent), shell.body)
         into.append(shell)
         return True
