@@ -53,7 +53,8 @@ make_environment() {
 
 # The author's versions are the resolver's first choice, and give way where this Python has no wheel for them.
 resolve() {
-    cp "$root/source/versions.txt" pins.txt
+    local build=${UV_TORCH_BACKEND:++$UV_TORCH_BACKEND}  # PyTorch's own index has only versions such as 2.13.0+cpu
+    sed -E "s/^torch(vision|audio)?==.*/&$build/" "$root/source/versions.txt" >pins.txt
     uv pip compile --python "$python" --output-file pins.txt "$root/source/requirements.txt" "$@" >/dev/null
 }
 
