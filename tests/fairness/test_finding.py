@@ -65,6 +65,14 @@ FOUND = {
     ),
     "named like the handout's module": ({"course_data.py": CORRECT, "a.pdf": "%PDF"}, "Graded course_data.py as"),
     "another extension, beside a PDF": ({"small.py.html": CORRECT, "a.pdf": "%PDF"}, "Graded small.py.html as"),
+    "made by running other files": (
+        {
+            "small.py": IMPORT + "for part in '12':\n    exec(open(f'{part}.py').read())",
+            "1.py": SQUARE + ENERGY,
+            "2.py": SHIFT + LAYER,
+        },
+        "",
+    ),
     "tar": ({"hw.tar.gz": tarred({"hw/small.py": CORRECT}, "gz")}, ""),
     "tar in a zip": ({"a.zip": zipped({"b.tar.xz": tarred({"./small.py": CORRECT}, "xz")})}, ""),
     "tar without its extension": ({"upload": tarred({"small.py": CORRECT}, "")}, ""),

@@ -19,14 +19,20 @@ def readings(code: Code, bundle: Bundle) -> list[Submission]:
     texts = {name: "\n".join(cell.text for cell in cells) for name, cells in code.items()}
     files = candidates(texts, bundle.config.module, graded_in("", bundle), set(bundle.public.boilerplate))
     worked = [file for file in files if file.done] or [file for file in files if file.defined][:1]
+    # Its text shows no graded definition, yet running it may make them all, as with `exec` or a loop.
+    opaque = [
+        file for file in files if file.is_expected and not (file.defined or file.done) and texts[file.name].strip()
+    ]
+    long_shots = [reading(file.name, code, bundle) for file in opaque[:1]]
     if not worked:
-        return []
+        return long_shots
     # A file that the likeliest one builds on is part of that work, and a script that only imports it adds nothing.
     best = worked[0]
     rivals = [file for file in worked[1:] if not _is_same_work(file, best, texts)]
     expected = [file for file in (best, *rivals) if file.is_expected and len(file.done) == len(best.done)]
     tried = (expected or [best, *rivals])[:MAX_TRIED]
-    return [_joined(file, [other for other in (best, *rivals) if other is not file], code, bundle) for file in tried]
+    joined = [_joined(file, [other for other in (best, *rivals) if other is not file], code, bundle) for file in tried]
+    return joined + long_shots
 
 
 def reading(name: str, code: Code, bundle: Bundle) -> Submission:
