@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct
 
-from autograder.classroom.exports.read import HandIn, Person
+from autograder.classroom.exports.hand_in import HandIn, Person
 from autograder.runtime.model.result import CheckResult
 
 

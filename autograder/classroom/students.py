@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from autograder.classroom.exports.read import HandIn, Person
+from autograder.classroom.exports.hand_in import HandIn, Person
 from autograder.classroom.overrides import Override
 from autograder.classroom.record import file_stem
 from autograder.classroom.store.model import Student

@@ -52,15 +52,17 @@ def test_a_mark_survives_a_kill_and_a_regrade_and_is_flagged_if_the_answer_chang
     graded.hand_in("Ana Ruiz", {"tiny.py": "def double(x):\n    return 2 * x\n"})
     [folder] = graded.export.glob("Sean*")
     folder.rename(folder.with_name(replaced(folder.name, "Sean", "Séan")))
-    graded.grade("--scores-only")
-    rows = graded.rows()
+    with graded.served() as server:
+        dana = server.marker("Dana")
+        assert "changed since" not in dana.open_answer("Łukasz Nowak")
+        graded.grade("--scores-only")
+        rows = graded.rows()
+        assert dana.mark(points="1") == 409  # her page still showed the old answer
+        assert "changed since this mark" in dana.open_answer("Łukasz Nowak") and "A better answer." in dana.page
+        dana.mark(do="keep", points="3")
     assert (rows["Séan O’Brien"]["total"], rows["Séan O’Brien"]["notes"]) == ("15", "")
     assert rows["Łukasz Nowak"]["why"] == "3" and "has changed" in rows["Łukasz Nowak"]["notes"]
     assert rows["Ana Ruiz"]["double"] == "5" and "when it was adjusted" in rows["Ana Ruiz"]["notes"]
-    with graded.served() as server:
-        dana = server.marker("Dana")
-        assert "changed since this mark" in dana.open_answer("Łukasz Nowak")
-        dana.mark(do="keep", points="3")
     assert graded.rows()["Łukasz Nowak"]["why"] == "3" and "changed" not in graded.rows()["Łukasz Nowak"]["notes"]
 
 

@@ -54,8 +54,6 @@ def catch_up(store: Store) -> None:
 def main() -> None:
     """Publishes whenever something is written to its input, and a last time when that closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)
     with Store(Path(sys.argv[1])) as store:
         while os.read(sys.stdin.fileno(), 65536):
             started = time.monotonic()
