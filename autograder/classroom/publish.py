@@ -25,10 +25,13 @@ def student_files(stem: str) -> list[str]:
 def publish(store: Store, output: Output, only: Collection[int] | None = None) -> list[Record]:
     """Write the class's files, and the own files of all students or `only` of those with these numbers.
 
+    Those who were marked since the last time are always among them.
     The caller has claimed `output`. Returns the records, without their checks.
     """
     ledger = Ledger(store)
     outline, last_action = ledger.outline, ledger.marks.last_action()
+    if only is not None:
+        only = {*only, *ledger.marks.touched_since(store.fact("published") or 0)}
     report = Report(outline)
     students = store.students()
     for student in students:

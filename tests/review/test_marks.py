@@ -7,6 +7,11 @@ from pathlib import Path
 
 from support import autograder, replaced, write
 
+from autograder.classroom.output import Output
+from autograder.classroom.publish import publish
+from autograder.classroom.store.graded import Store
+from autograder.classroom.store.marks import Key, Marker, Marks, PointsChange
+
 
 def test_a_question_waits_empty_and_its_students_stay_out_of_the_import(original):
     row = original.rows()["Łukasz Nowak"]
@@ -64,6 +69,14 @@ def test_a_mark_survives_a_kill_and_a_regrade_and_is_flagged_if_the_answer_chang
     assert rows["Łukasz Nowak"]["why"] == "3" and "has changed" in rows["Łukasz Nowak"]["notes"]
     assert rows["Ana Ruiz"]["double"] == "5" and "when it was adjusted" in rows["Ana Ruiz"]["notes"]
     assert graded.rows()["Łukasz Nowak"]["why"] == "3" and "changed" not in graded.rows()["Łukasz Nowak"]["notes"]
+
+
+def test_a_mark_made_during_diagnosis_is_published_with_it(graded):
+    with Store(graded.out) as store, (output := Output(graded.out)).claimed("tiny", [], print):
+        change = {Key("change", 2, "double"): PointsChange(1, "Made meanwhile", 0)}
+        Marks(store.database).save(Marker("1", "Dana"), "An adjustment", change)
+        publish(store, output, only=[1])
+    assert "Made meanwhile" in graded.feedback("Bo Chen").read_text()
 
 
 def test_slips_and_clashes_are_stopped_and_anything_can_be_undone(graded, eventually):

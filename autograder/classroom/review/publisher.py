@@ -43,7 +43,7 @@ def catch_up(store: Store) -> None:
         return
     try:
         with output.claimed(store.outline().name, [], say=lambda line: None):
-            publish(store, output, only=marks.touched_since(store.fact("published") or 0))
+            publish(store, output, only=())
         store.set_fact(PROBLEM, "")
     except (UsageError, OSError) as error:
         if str(error) != store.fact(PROBLEM):
