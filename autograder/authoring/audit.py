@@ -11,7 +11,8 @@ from autograder.authoring.mutants import Mutant, mutants
 from autograder.build.catalogue import CatalogueItem, read_catalogue
 from autograder.course.assignment import Assignment
 from autograder.course.solution import Solution
-from autograder.executors.local import JobFailed, cores, run_jobs
+from autograder.executors.jobs import JobFailed
+from autograder.executors.local import cores, run_jobs
 from autograder.runtime.checks.proxy.recording import Recording, recorder, replayer
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.host import transport_to

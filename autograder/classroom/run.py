@@ -5,6 +5,7 @@ All that can refuse does so before the first submission is graded.
 
 import contextlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from msgspec.structs import replace
 from autograder.build.cache import built
 from autograder.build.rehearse import rehearse_once
 from autograder.classroom.exports.hand_in import HandIn
-from autograder.classroom.grade import Cached, Graded, Jobs
+from autograder.classroom.grade import Graded, Jobs
 from autograder.classroom.intake import Class, Sources, read_class
 from autograder.classroom.moves import with_previous_scores
 from autograder.classroom.output import Output, overrides_digest
@@ -34,7 +35,8 @@ from autograder.classroom.store.opening import open_store
 from autograder.classroom.students import students_of, submission_key
 from autograder.classroom.ungraded import with_earlier_grades
 from autograder.course.assignment import Assignment
-from autograder.executors.local import JobFailed, Pool
+from autograder.executors.jobs import Executor, JobFailed
+from autograder.executors.local import Pool, ThisMachine, cores
 from autograder.runtime import storage
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
@@ -48,7 +50,7 @@ from autograder.runtime.worker.launcher import Launcher
 class Options:
     sources: Sources
     out: Path
-    jobs: int
+    jobs: int | None = None  # at once. By default, one a core
     confined: bool = True
     scores_only: bool = False
 
@@ -59,7 +61,7 @@ class Grading:
 
     cache_names: set[str] = field(default_factory=set)  # in use
     failures: dict[str, str] = field(default_factory=dict)  # the key of each that was not graded -> why
-    undiagnosed: list[tuple[HandIn, str]] = field(default_factory=list)  # with the name in the cache
+    undiagnosed: list[HandIn] = field(default_factory=list)
     to_compare: list[ComparedWork] = field(default_factory=list)
 
 
@@ -69,15 +71,12 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
     profiler = None if options.scores_only else Profiler.of(bundle)
     others = other_works(assignment, bundle, the_class.earlier, profiler) if profiler else []
     secrets = [*assignment.secrets, options.sources.export, *options.sources.earlier, options.out]
-    new_sandbox = partial(Sandbox, bundle, confined=options.confined, secrets=secrets)
 
     stems = [file_stem(hand_in, person) for hand_in in the_class.hand_ins for person in hand_in.people]
     summaries = summary_files(the_class.import_files, is_compared=bool(profiler))
     names = [*summaries, *(name for stem in stems for name in student_files(stem))]
     with contextlib.ExitStack() as stack:
-        with new_sandbox(launcher=launcher) as sandbox:  # a machine that cannot confine refuses here
-            grader = stack.enter_context(Grader(bundle))
-            rehearse_once(grader, sandbox)
+        executor = stack.enter_context(_executor(bundle, secrets, options, launcher))
         stack.enter_context(output.claimed(assignment.name, names, _say))
         stack.enter_context(plain_disk_errors(options.out))
         store = stack.enter_context(open_store(options.out))
@@ -87,8 +86,8 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
         the_class.remember_roster(options.out)
         # The cache can replace what a power cut takes, so this writer need not wait for the disk.
         store.database.execute("PRAGMA synchronous = NORMAL")
-        jobs, pool = Jobs(grader, the_class.export, output.cache, profiler), Pool(new_sandbox, options.jobs)
-        grading = _grade(the_class.hand_ins, jobs, pool, store)
+        jobs = Jobs(bundle, the_class.export, output.cache, profiler)
+        grading = _grade(the_class.hand_ins, jobs, executor, store)
         pairs = similar_pairs(grading.to_compare + others) if profiler else None
         with transaction(store.database):  # `review` may be reading, and the pairs refer to the students
             _store_class(the_class, grading, bundle, store)
@@ -98,7 +97,7 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
         pageless = {student_files(s.stem)[1] for s, record in zip(store.students(), records) if record.so_far is None}
         output.keep_only(set(names) - pageless, grading.cache_names)
         # The grades are written. What follows only explains them.
-        if not options.scores_only and (explained := _diagnose(grading.undiagnosed, jobs, pool, store)):
+        if not options.scores_only and (explained := _diagnose(grading.undiagnosed, jobs, executor, store)):
             records = publish(store, output, only=explained)
         for remark in remarks(the_class, records, bundle.config.rules, store):
             _say(remark)
@@ -108,11 +107,22 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
     _say(f"To read and mark the work, run: autograder review {options.out}")
 
 
-def _grade(hand_ins: list[HandIn], jobs: Jobs, pool: Pool, store: Store) -> Grading:
+@contextlib.contextmanager
+def _executor(bundle: Bundle, secrets: list[Path], options: Options, launcher: Launcher) -> Iterator[Executor]:
+    """Refuses unless student code can be confined, and the reference gets full marks, where the grading will run."""
+    new_sandbox = partial(Sandbox, bundle, confined=options.confined, secrets=secrets)
+    with contextlib.ExitStack() as stack:
+        with new_sandbox(launcher=launcher) as sandbox:
+            grader = stack.enter_context(Grader(bundle))
+            rehearse_once(grader, sandbox)
+        yield ThisMachine(grader, Pool(new_sandbox, options.jobs or cores()))
+
+
+def _grade(hand_ins: list[HandIn], jobs: Jobs, executor: Executor, store: Store) -> Grading:
     """Each result is stored as it arrives, so that a run which is stopped can carry on."""
     grading = Grading()
     counts: Counter[str] = Counter()
-    nothing = unscored(jobs.grader.bundle, jobs.grader.bundle.checks, "There is no submission.")
+    nothing = unscored(jobs.bundle, jobs.bundle.checks, "There is no submission.")
     for hand_in in hand_ins:
         if hand_in.ungraded:
             counts["failed"] += 1
@@ -120,27 +130,27 @@ def _grade(hand_ins: list[HandIn], jobs: Jobs, pool: Pool, store: Store) -> Grad
         elif hand_in.is_absent:
             store.put_submission(submission_key(hand_in), nothing, Work(), {})
     gradable = [hand_in for hand_in in hand_ins if not (hand_in.ungraded or hand_in.is_absent)]
-    for hand_in, done in pool.run(jobs.grade, gradable, "Grading"):
+    for hand_in, done in executor.run(jobs.grading, gradable, "Grading"):
         if isinstance(done, JobFailed):
             counts["failed"] += 1
             grading.failures[submission_key(hand_in)] = f"The next run retries. {done}"
         else:
             counts["new" if done.is_new else "unchanged"] += 1
-            _keep(hand_in, done, grading, jobs.cache, store)
+            _keep(hand_in, done, grading, jobs.cache_file(hand_in), store)
     _say(f"Submissions: {counts['new']} graded, {counts['unchanged']} unchanged, {counts['failed']} not graded.")
     return grading
 
 
-def _keep(hand_in: HandIn, done: Graded, grading: Grading, cache: Path, store: Store) -> None:
+def _keep(hand_in: HandIn, done: Graded, grading: Grading, cache_file: Path, store: Store) -> None:
     result = done.cached.result
     if done.is_new:
-        storage.write(cache / done.cache_name, msgspec.msgpack.encode(done.cached))
+        storage.write(cache_file, msgspec.msgpack.encode(done.cached))
     store.put_submission(submission_key(hand_in), result, done.work, done.contents)
-    grading.cache_names.add(done.cache_name)
+    grading.cache_names.add(cache_file.name)
     if done.profile:
         grading.to_compare.append(class_work(hand_in, done.profile, result))
     if not (done.cached.is_diagnosed or result.passed or result.problem):
-        grading.undiagnosed.append((hand_in, done.cache_name))
+        grading.undiagnosed.append(hand_in)
 
 
 def _store_class(the_class: Class, grading: Grading, bundle: Bundle, store: Store) -> None:
@@ -155,14 +165,14 @@ def _store_class(the_class: Class, grading: Grading, bundle: Bundle, store: Stor
     store.put_class(outline, with_previous_scores(students, store))
 
 
-def _diagnose(undiagnosed: list[tuple[HandIn, str]], jobs: Jobs, pool: Pool, store: Store) -> set[int]:
+def _diagnose(undiagnosed: list[HandIn], jobs: Jobs, executor: Executor, store: Store) -> set[int]:
     """Returns the numbers of the students whose results now say more. If it fails, the scores stand as they are."""
     explained = set()
-    for (hand_in, name), result in pool.run(jobs.diagnose, undiagnosed, "Finding faulty lines"):
-        if not isinstance(result, JobFailed):
+    for hand_in, cached in executor.run(jobs.diagnosis, undiagnosed, "Finding faulty lines"):
+        if not isinstance(cached, JobFailed):
             key = submission_key(hand_in)
-            storage.write(jobs.cache / name, msgspec.msgpack.encode(Cached(result, is_diagnosed=True)))
-            store.put_result(key, result)
+            storage.write(jobs.cache_file(hand_in), msgspec.msgpack.encode(cached))
+            store.put_result(key, cached.result)
             explained |= {student.number for student in store.students("submission = ?", [key])}
     return explained
 

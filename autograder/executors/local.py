@@ -9,35 +9,27 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from typing import Any
 
-import click
-
-from autograder.runtime.errors import GraderFault, UsageError
-from autograder.runtime.grading.our_faults import TryAlone
+from autograder.executors.jobs import (
+    Done,
+    Finished,
+    Job,
+    JobFailed,
+    Task,
+    as_failure,
+    process_died,
+    with_progress,
+    with_second_tries,
+)
+from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox, Try
 
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 Work = Callable[[int, Sandbox], Any]  # from a job's number to its result
-Finished = Generator[tuple[int, Any], None, None]  # those, as they come in
-
-
-class JobFailed(Exception):
-    """A fault of ours, or of the machine, while one job ran."""
-
-
-class Crowded(JobFailed):
-    """The job may have failed only because others ran beside it."""
-
-
-def _failure(error: Exception) -> JobFailed:
-    kind = Crowded if isinstance(error, (TryAlone, MemoryError)) else JobFailed
-    return kind(str(error) if isinstance(error, (GraderFault, UsageError, OSError)) else repr(error))
 
 
 def cores() -> int:
@@ -58,36 +50,33 @@ class Pool:
             try:
                 return work(jobs[number], sandbox)
             except Exception as error:
-                return _failure(error)
+                return as_failure(error)
 
-        if not jobs:
-            return
-        with (
-            contextlib.closing(self._finish(attempt, range(len(jobs)))) as finished,
-            click.progressbar(finished, len(jobs), title, show_pos=True, file=sys.stderr) as bar,
-        ):
-            for number, done in bar:
-                yield jobs[number], done
+        return with_progress(self._finish(attempt, range(len(jobs))), jobs, title)
 
     def _finish(self, work: Work, numbers: Sequence[int]) -> Finished:
-        """Jobs that suffered from company run again at the end, one at a time."""
-        if not hasattr(os, "fork"):
-            yield from _in_turn(work, numbers, self.new_sandbox)
-            return
-        first, second = partial(self._sandbox, Try.FIRST), partial(self._sandbox, Try.SECOND)
-        crowded = []
-        with contextlib.closing(_in_forks(work, numbers, first, self.processes)) as finished:
-            for number, done in finished:
-                if isinstance(done, Crowded):
-                    crowded.append(number)
-                else:
-                    yield number, done
-        yield from _in_forks(work, crowded, second, processes=1)
+        def try_all(some: Sequence[int], which: Try) -> Finished:
+            return _in_forks(work, some, partial(self._sandbox, which), self.processes if which is Try.FIRST else 1)
+
+        return with_second_tries(try_all, numbers) if hasattr(os, "fork") else _in_turn(work, numbers, self.new_sandbox)
 
     def _sandbox(self, which: Try) -> Sandbox:
         sandbox = self.new_sandbox()
         sandbox.makes_try = which
         return sandbox
+
+
+@dataclass(frozen=True)
+class ThisMachine:
+    """The `Executor` that needs no cluster. Each fork reads its own jobs' input."""
+
+    grader: Grader
+    pool: Pool
+
+    def run(
+        self, task_for: Callable[[Job], Task[Done]], jobs: Sequence[Job], title: str
+    ) -> Iterator[tuple[Job, Done | JobFailed]]:
+        return self.pool.run(lambda job, sandbox: task_for(job)(self.grader, sandbox), jobs, title)
 
 
 def run_jobs(
@@ -136,7 +125,7 @@ def _in_forks(work: Work, numbers: Sequence[int], new_sandbox: Callable[[], Sand
             try:
                 result = pipe.recv()
             except (EOFError, OSError):
-                result = Crowded("The grading process died. The machine may be short of memory.")
+                result = process_died()
             fork, core, number = busy.pop(pipe)
             if waiting and not isinstance(result, JobFailed):  # or else its sandbox may be in any state
                 assign(pipe, fork, core)
@@ -165,7 +154,7 @@ def _serve(
             sandbox = new_sandbox()
         except Exception as error:
             pipe.recv()
-            pipe.send(_failure(error))
+            pipe.send(as_failure(error))
             return
         with sandbox:
             while True:

@@ -1,6 +1,5 @@
 """The files of a submission that are kept, so that its work can be shown without the export."""
 
-import contextlib
 import hashlib
 from collections.abc import Iterable
 
@@ -8,7 +7,8 @@ from msgspec import Struct
 
 from autograder.runtime.model.bundle import Bundle
 from autograder.runtime.submission.archive import Archive, Member
-from autograder.runtime.submission.files import FileReader, Unreadable
+from autograder.runtime.submission.files import FileReader
+from autograder.runtime.submission.read import unpack
 
 PICTURES = {
     ".png": "image/png",
@@ -38,11 +38,11 @@ def digest_of(data: bytes) -> str:
 
 
 def read_files(export: Archive, members: Iterable[Member], bundle: Bundle) -> dict[str, bytes]:
+    return own_files(unpack(export, members, bundle), bundle)
+
+
+def own_files(reader: FileReader, bundle: Bundle) -> dict[str, bytes]:
     """The student's own files by name, without unchanged copies of the handout's."""
-    data_files = [name for name in bundle.public.provided if not name.endswith(".py")]
-    reader = FileReader(bundle.config.limits.submission_mb, data_files)
-    with contextlib.suppress(Unreadable):  # the result says why, and what was read so far can still be shown
-        reader.read(export, members)
     given = set(bundle.provided_files.values())
     return {
         name: data

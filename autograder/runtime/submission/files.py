@@ -38,6 +38,7 @@ class FileReader:
         self.files: dict[str, bytes] = {}
         self.copies: dict[str, tuple[str, int]] = {}  # path -> which of `ignored` it is, and its size
         self.notes: list[str] = []
+        self.problem = ""  # why reading stopped short, for a caller that carries on with what was read
         self._limit_mb, self._room, self._count = limit_mb, limit_mb * 2**20, 0
         self._archive_room = self._room * _ZIP_SLACK
         self._ignored, self._skips_large = ignored, skips_large

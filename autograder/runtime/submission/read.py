@@ -34,14 +34,31 @@ def read_submission(path: Path, bundle: Bundle) -> Submission:
 
 def read_members(archive: Archive, members: Iterable[Member], bundle: Bundle) -> Submission:
     """From those of the archive's files that are one student's."""
+    return submission_in(unpack(archive, members, bundle), bundle)
+
+
+def unpack(archive: Archive, members: Iterable[Member], bundle: Bundle) -> FileReader:
+    """The half of reading that needs the disk. What it returns can be sent to another machine."""
     data_files = [name for name in bundle.public.provided if not name.endswith(".py")]
     # A student's own folder holds much that they will never hand in.
     reader = FileReader(bundle.config.limits.submission_mb, data_files, skips_large=bundle.is_handout)
     try:
         reader.read(archive, members)
+    except Unreadable as problem:
+        reader.problem = str(problem)
+    return reader
+
+
+def submission_in(reader: FileReader, bundle: Bundle) -> Submission:
+    def nothing_to_grade(problem: str) -> Submission:
+        return Submission(problem=" ".join(filter(None, [*reader.notes[:_MAX_NOTES], problem])))
+
+    if reader.problem:
+        return nothing_to_grade(reader.problem)
+    try:
         first, *rivals = _readings(reader, bundle)
     except Unreadable as problem:
-        return Submission(problem=" ".join(filter(None, [*reader.notes[:_MAX_NOTES], str(problem)])))
+        return nothing_to_grade(str(problem))
     return replace(first, rivals=rivals)
 
 
