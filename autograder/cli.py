@@ -184,6 +184,7 @@ def grade(
 @click.option("--earlier", type=_EXISTING, multiple=True, help="A past term's export, to compare with. Repeatable.")
 @click.option("--plain-folder", is_flag=True, help="Take each entry as one student's, whatever it is named.")
 @click.option("--jobs", type=click.IntRange(1), help="How many submissions to grade at once. Default: one a core.")
+@click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler, always confined.")
 @click.option("--scores-only", is_flag=True, help="Skip the search for faulty lines, and for similar work.")
 @_trust
 @click.pass_obj
@@ -196,6 +197,7 @@ def grade_class(
     earlier: tuple[Path, ...],
     plain_folder: bool,
     jobs: int | None,
+    cluster: str | None,
     scores_only: bool,
     trust: bool,
 ) -> None:
@@ -203,11 +205,10 @@ def grade_class(
     with start_early() as launcher:
         from autograder.classroom import run
         from autograder.classroom.intake import Sources
-        from autograder.executors.local import cores
 
         [assignment] = _assignments(course, (name,))
         sources = Sources(export, roster, earlier, plain_folder)
-        options = run.Options(sources, out, jobs or cores(), confined=not trust, scores_only=scores_only)
+        options = run.Options(sources, out, jobs, confined=not trust, scores_only=scores_only, cluster=cluster)
         run.grade_class(assignment, options, launcher)
 
 

@@ -4,8 +4,10 @@ All that can refuse does so before the first submission is graded.
 """
 
 import contextlib
+import importlib.util
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -38,6 +40,7 @@ from autograder.course.assignment import Assignment
 from autograder.executors.jobs import Executor, JobFailed
 from autograder.executors.local import Pool, ThisMachine, cores
 from autograder.runtime import storage
+from autograder.runtime.errors import UsageError
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox
 from autograder.runtime.grading.scoring import unscored
@@ -53,6 +56,7 @@ class Options:
     jobs: int | None = None  # at once. By default, one a core
     confined: bool = True
     scores_only: bool = False
+    cluster: str | None = None  # a Dask scheduler's address
 
 
 @dataclass
@@ -76,7 +80,10 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
     summaries = summary_files(the_class.import_files, is_compared=bool(profiler))
     names = [*summaries, *(name for stem in stems for name in student_files(stem))]
     with contextlib.ExitStack() as stack:
-        executor = stack.enter_context(_executor(bundle, secrets, options, launcher))
+        if options.cluster is None:
+            executor = stack.enter_context(_this_machine(bundle, secrets, options, launcher))
+        else:
+            executor = stack.enter_context(_cluster(options.cluster, bundle, secrets, options))
         stack.enter_context(output.claimed(assignment.name, names, _say))
         stack.enter_context(plain_disk_errors(options.out))
         store = stack.enter_context(open_store(options.out))
@@ -108,14 +115,24 @@ def grade_class(assignment: Assignment, options: Options, launcher: Launcher) ->
 
 
 @contextlib.contextmanager
-def _executor(bundle: Bundle, secrets: list[Path], options: Options, launcher: Launcher) -> Iterator[Executor]:
-    """Refuses unless student code can be confined, and the reference gets full marks, where the grading will run."""
+def _this_machine(bundle: Bundle, secrets: list[Path], options: Options, launcher: Launcher) -> Iterator[Executor]:
+    """Refuses unless student code can be confined, and the reference gets full marks."""
     new_sandbox = partial(Sandbox, bundle, confined=options.confined, secrets=secrets)
     with contextlib.ExitStack() as stack:
         with new_sandbox(launcher=launcher) as sandbox:
             grader = stack.enter_context(Grader(bundle))
             rehearse_once(grader, sandbox)
         yield ThisMachine(grader, Pool(new_sandbox, options.jobs or cores()))
+
+
+def _cluster(address: str, bundle: Bundle, secrets: list[Path], options: Options) -> AbstractContextManager[Executor]:
+    if not importlib.util.find_spec("distributed"):
+        raise UsageError("--cluster needs Dask, which this installs: pip install 'nn-autograder[cluster]'")
+    from autograder.executors.cluster.executor import open_cluster
+
+    if not options.confined:
+        _say("--trust is ignored: on a cluster, student code is always confined.")
+    return open_cluster(address, bundle, secrets, options.jobs, _say)
 
 
 def _grade(hand_ins: list[HandIn], jobs: Jobs, executor: Executor, store: Store) -> Grading:

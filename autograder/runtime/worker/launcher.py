@@ -16,7 +16,7 @@ from autograder.runtime.errors import GraderFault, Unconfinable
 from autograder.runtime.protocol.channel import Channel
 from autograder.runtime.worker.scratch import Scratch
 
-_ONE_BLAS_THREAD = dict.fromkeys(
+ONE_BLAS_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 _MALLOC = (
@@ -128,7 +128,7 @@ class Launcher:
 
 def use_one_blas_thread() -> None:
     """Call before numpy is imported. Matrices here are small, and a pool of threads makes forking slow and unsafe."""
-    os.environ.update(_ONE_BLAS_THREAD)
+    os.environ.update(ONE_BLAS_THREAD)
 
 
 def start_early() -> "contextlib.closing[Launcher]":
@@ -144,7 +144,7 @@ def _python(call: str, argument: str, pipe: int, **options: Any) -> "subprocess.
     """A fresh interpreter that knows nothing of the grader's environment."""
     environment = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
     tunables = ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC)
-    environment.update(_ONE_BLAS_THREAD, PYTHONHASHSEED="0", PYTHONUTF8="1", GLIBC_TUNABLES=tunables, PATH=os.defpath)
+    environment.update(ONE_BLAS_THREAD, PYTHONHASHSEED="0", PYTHONUTF8="1", GLIBC_TUNABLES=tunables, PATH=os.defpath)
     home = str(Path(__file__).parents[3])
     path = [entry for entry in sys.path if os.path.isabs(entry) and entry != os.getcwd()]
     path = [entry for entry in path if entry != home or entry.endswith("-packages")]
