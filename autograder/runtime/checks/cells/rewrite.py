@@ -15,7 +15,7 @@ BY_ASSERT = "<assert>"  # starts the message of each of the cell's own assertion
 class Compiled:
     code: CodeType
     function: str  # the name of the first that it defines
-    last_line: str  # the source of its last statement
+    last_line: str  # the source of its last expression, for messages
 
 
 def filename_of(source: str) -> str:
@@ -27,7 +27,7 @@ def compiled(source: str, shows_all: bool = False) -> Compiled:
     """The value of the last expression goes to SHOW, as a notebook displays it, or with `shows_all` that of each."""
     tree = ast.parse(source)
     function = next((node.name for node in tree.body if isinstance(node, ast.FunctionDef)), "")
-    last_line = ast.unparse(tree.body[-1]) if tree.body else ""
+    last_line = ast.unparse(tree.body[-1]) if tree.body and isinstance(tree.body[-1], ast.Expr) else "The test"
     shown = _expressions(tree) if shows_all else [] if source.rstrip().endswith(";") else tree.body[-1:]
     for statement in shown:
         if isinstance(statement, ast.Expr):

@@ -146,7 +146,7 @@ class _CellRun:
             return
         message = f"{last_line} should show {_quoted(expected)}, but shows {_quoted(output)}."
         if expected in output:
-            message += " What your code prints counts too, so take out any print."
+            message += " Whatever is printed counts too, as does a value that any line of the test gives."
         values = [line for line in self._described_values() if not line.startswith(f"  {last_line} is")]
         raise self._failure("\n".join([message, *values]))
 
