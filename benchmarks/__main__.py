@@ -1,4 +1,4 @@
-"""python -m benchmarks [peers] [course] [scale] [review] [pytorch] [similarity]"""
+"""python -m benchmarks [peers] [course] [scale] [review] [pytorch] [similarity] [notebooks]"""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from autograder.runtime.worker.launcher import use_one_blas_thread
 use_one_blas_thread()  # for every tool alike
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # pip compiles the peers; an editable install is compiled on first use
 os.chdir(Path(__file__).parents[1])
-for name in sys.argv[1:] or ("peers", "course", "scale", "review", "pytorch", "similarity"):
+for name in sys.argv[1:] or ("peers", "course", "scale", "review", "pytorch", "similarity", "notebooks"):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"
         import_module(f"benchmarks.{name}").run(Path(folder))

@@ -37,7 +37,8 @@ def readings(code: Code, bundle: Bundle) -> list[Submission]:
 
 def reading(name: str, code: Code, bundle: Bundle) -> Submission:
     module = bundle.config.module
-    notes = [] if basename(name) in (f"{module}.py", f"{module}.ipynb") else [f"Graded {name} as {module}.py."]
+    usual = f"{module}.ipynb" if bundle.public.outline else f"{module}.py"
+    notes = [] if basename(name) in (f"{module}.py", f"{module}.ipynb") else [f"Graded {name} as {usual}."]
     return Submission(code[name], folder=dirname(name) or ".", notes=notes, graded_files=[name])
 
 
