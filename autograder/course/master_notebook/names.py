@@ -26,6 +26,7 @@ class Names:
         self.work = [statement for statement in self._statements if not statement.cell.is_test]
         self._imported = {name for statement in self.work if statement.is_import for name in statement.binds}
         self._functions = {name for statement in self.work if statement.is_definition for name in statement.binds}
+        self._set_ups: dict[tuple[int, str], list[str]] = {}
         self._position = {id(cell): position for position, cell in enumerate(master.cells)}
 
     def is_bound(self, name: str) -> bool:
@@ -57,6 +58,12 @@ class Names:
 
         They are the imports, the given functions and constants, and what earlier tests did. All else is the student's.
         """
+        key = test.cell.number, test.visibility
+        if key not in self._set_ups:
+            self._set_ups[key] = self._find_set_up(test)
+        return self._set_ups[key]
+
+    def _find_set_up(self, test: Test) -> list[str]:
         needed, bound = self._arguments(test), set[str]()
         for statement in statements(test.cell, test.source):
             needed |= statement.reads - bound
