@@ -116,9 +116,8 @@ class Diagnosis:
         """A check stops at the first stub that it reaches, so only the source tells of the others."""
         questions = self._bundle.config.questions
         asked = [f".{name}" for question in result.questions for name in questions[question].defines]
-        stubs = (summary.name for summary in self._own.definitions if summary.stub_line and not summary.has_answer)
-        return [
-            printable(name, 100)
-            for name in stubs
-            if any(other.endswith((f".{name}", f".{name.partition('.')[0]}")) for other in asked)
-        ]
+        stubs = [summary.name for summary in self._own.definitions if summary.stub_line and not summary.has_answer]
+        in_order = (
+            name for other in asked for name in stubs if other.endswith((f".{name}", f".{name.partition('.')[0]}"))
+        )
+        return [printable(name, 100) for name in dict.fromkeys(in_order)]
