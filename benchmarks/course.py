@@ -1,12 +1,14 @@
-"""Every command on our own five assignments."""
+"""Every command on our own assignments."""
 
+import json
 import shutil
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 from benchmarks.harness import (
     AUTOGRADER,
-    REFERENCE,
     REPOSITORY,
     gradescope_image,
     peak_memory,
@@ -15,6 +17,8 @@ from benchmarks.harness import (
     typical,
     write,
 )
+from benchmarks.homeworks import REFERENCE, class_of
+from benchmarks.master_notebooks import FILES, nbgrader_master
 
 _IN_PROCESS = """
 import pathlib, pytest, neural_net, numpy
@@ -27,7 +31,7 @@ data = pytest.fixture(lambda: lambda name: pathlib.Path("data", name))
 def run(root: Path) -> None:
     rows = []
     for name in sorted(path.name for path in (REPOSITORY / "assignments").iterdir()):
-        reference = REPOSITORY / "solutions" / name / f"{name.replace('-', '_')}.py"
+        reference = _reference(name)
         build = (AUTOGRADER, "build", name, "--out", root)
         cold, unchanged = timed(*build), typical(*build, runs=3)
         grade = typical(AUTOGRADER, "grade", name, reference, runs=3)
@@ -35,12 +39,45 @@ def run(root: Path) -> None:
         rows.append([name, cold, unchanged, grade, round(memory), timed(AUTOGRADER, "audit", name)])
     table("Seconds", ["assignment", "cold `build`", "unchanged `build`", "`grade`", "its MB", "`audit`"], rows)
     _against_pytest(root)
-    others = [["`--help`", typical(AUTOGRADER, "--help")], ["`list`", typical(AUTOGRADER, "list")]]
-    table(
-        "Seconds",
-        ["command", "seconds"],
-        [*others, ["`new`", timed(AUTOGRADER, "--course", root / "new", "new", "hw1")]],
-    )
+    _other_commands(root)
+
+
+def _reference(name: str) -> Path:
+    """A module, or a package."""
+    package = REPOSITORY / "solutions" / name / name.replace("-", "_")
+    return package if package.is_dir() else package.with_suffix(".py")
+
+
+def _other_commands(root: Path) -> None:
+    master = write(root / "master", FILES | {"hw.ipynb": json.dumps(nbgrader_master())}) / "hw.ipynb"
+    students = class_of(20)
+    export = write(root / "class", {f"{name}/neural_net.py": source for name, source in students.items()})
+    roster = write(root, {"roster.csv": "name,email\n" + "".join(f"{name},{name}@example.edu\n" for name in students)})
+    grade_class = ("grade-class", "neural-net", export, "--roster", roster / "roster.csv", "--out")
+    commands = {
+        "`new`": ("--course", root / "new", "new", "hw1"),
+        "`new --from`": ("--course", root / "from", "new", "hw", "--from", master),
+        "cold `build` of that notebook": ("--course", root / "from", "build"),
+        "`grade-class` of 20 on neural-net, `--scores-only`": (*grade_class, root / "scores", "--scores-only"),
+        "the same by default": (*grade_class, root / "graded"),
+        "the same again, unchanged": (*grade_class, root / "graded"),
+        "`gradebook`": ("gradebook", root / "graded", "--out", root / "term.csv"),
+    }
+    rows = [[f"`{word}`", typical(AUTOGRADER, word, runs=3)] for word in ("--help", "list")]
+    rows += [[title, timed(AUTOGRADER, *arguments)] for title, arguments in commands.items()]
+    table("Seconds", ["command", "seconds"], [*rows, ["`review`, until it listens", _start_review(root / "graded")]])
+
+
+def _start_review(folder: Path) -> float:
+    start = time.perf_counter()
+    with subprocess.Popen([AUTOGRADER, "review", folder], stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
+        has_started = any("http://" in line for line in server.stdout)
+        seconds = time.perf_counter() - start
+        server.terminate()
+    if not has_started:
+        raise RuntimeError("`review` did not start")
+    return seconds
 
 
 def _against_pytest(root: Path) -> None:

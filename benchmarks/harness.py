@@ -11,15 +11,12 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from benchmarks.shared_checks import HOMEWORKS
+from benchmarks.homeworks import HOMEWORKS
 
 REPOSITORY = Path(__file__).parents[1]
 AUTOGRADER = Path(sys.executable).with_name("autograder")
-REFERENCE = (REPOSITORY / "solutions/neural-net/neural_net.py").read_text(encoding="utf-8")
 SHARED_CHECKS = Path(__file__).with_name("shared_checks.py").read_text(encoding="utf-8")
 WEIGHT = "from gradescope_utils.autograder_utils.decorators import weight\n"
-# Costs one check and affects no other, so tools that do not carry errors forward agree on the score.
-_BUG = "\n\ndef softmax(scores):\n    return np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)\n"
 
 
 def timed(*command: object, cwd: Path | None = None, statuses: tuple[int, ...] = (0,), **env: object) -> float:
@@ -95,23 +92,19 @@ def notebook(*cells: tuple[str, dict[str, object]], outputs: tuple[object, ...] 
     return json.dumps({"cells": listed, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5})
 
 
-def class_of(size: int) -> dict[str, str]:
-    """Each student's source. No two are alike, and every fourth has a bug."""
-    source = REFERENCE.partition("\ndef demo")[0].replace("# BEGIN SOLUTION", "").replace("# END SOLUTION", "")
-    return {f"s{number:04}": f"{source}\nSTUDENT = {number}\n" + _BUG * (number % 4 == 1) for number in range(size)}
-
-
 def our_course(root: Path, homework: str) -> Path:
     """The shared checks as an assignment called `hw`, built."""
-    config = (REPOSITORY / "assignments/neural-net/assignment.toml").read_text(encoding="utf-8").split("\n\n")
+    config = 'title = "A homework"\nmodule = "neural_net"\n'
+    for question, defines in HOMEWORKS[homework].questions.items():
+        config += f'[questions.{question}]\ntitle = "{question}"\ndefines = {json.dumps(defines)}\n'
     checks: dict[str, str] = {}
-    for name in (check.__name__ for check in HOMEWORKS[homework]):
+    for name in HOMEWORKS[homework].check_names:
         path = f"solutions/hw/checks/test_{name.partition('_')[0]}.py"
         checks.setdefault(path, f"import shared_checks\n{WEIGHT}")
         checks[path] += f"@weight(1)\ndef test_{name}(student):\n    shared_checks.{name}(student)\n"
     files = {
-        "assignments/hw/assignment.toml": "\n\n".join(config[: len(checks) + 1]),
-        "solutions/hw/neural_net.py": REFERENCE,
+        "assignments/hw/assignment.toml": config,
+        "solutions/hw/neural_net.py": HOMEWORKS[homework].reference,
         "solutions/hw/checks/shared_checks.py": SHARED_CHECKS,
     }
     timed(AUTOGRADER, "--course", write(root, files | checks), "build")
@@ -121,7 +114,8 @@ def our_course(root: Path, homework: str) -> Path:
 def gradescope_image(zip_file: Path, root: Path, source: str) -> Path:
     """Set the zip up as Gradescope would, with `source` submitted. Returns the script to run."""
     shutil.unpack_archive(zip_file, root / "source")
-    timed("bash", root / "source/setup.sh", AUTOGRADER_ROOT=root)
+    # With a Python that is installed already, as the peers have.
+    timed("bash", root / "source/setup.sh", AUTOGRADER_ROOT=root, UV_PYTHON_DOWNLOADS="never")
     write(root, {"submission/neural_net.py": source, "submission_metadata.json": "{}"})
     return root / "source/run_autograder"
 

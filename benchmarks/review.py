@@ -21,7 +21,8 @@ from autograder.classroom.store.graded import Store
 from autograder.classroom.store.marks import Key, Mark, Marker, Marks, RubricItem
 from autograder.classroom.work.answers import Answer
 from autograder.classroom.work.notebook import NotebookCell
-from benchmarks.harness import AUTOGRADER, REPOSITORY, class_of, table, timed, write
+from benchmarks.harness import AUTOGRADER, REPOSITORY, table, timed, write
+from benchmarks.homeworks import class_of
 
 STUDENTS, MARKED, ROUNDS = 3000, 2500, 25
 _ANSWER = r"By the chain rule, $$\frac{\partial L}{\partial s_k} = \frac{e^{s_k}}{\sum_j e^{s_j}} - t_k$$ so " * 8

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from benchmarks.harness import (
     AUTOGRADER,
-    REFERENCE,
     WEIGHT,
-    class_of,
     notebook,
     one_core,
     our_course,
@@ -17,6 +15,7 @@ from benchmarks.harness import (
     typical,
     write,
 )
+from benchmarks.homeworks import REFERENCE, class_of
 
 _IDENTITY = "def identity(x):\n    # BEGIN SOLUTION\n    return x\n    # END SOLUTION\n"
 _ASSIGNMENTS = {

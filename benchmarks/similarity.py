@@ -17,7 +17,8 @@ from autograder.classroom.store.model import Student
 from autograder.course.assignment import Assignment
 from autograder.executors.local import cores
 from autograder.runtime.loading.cells import read_cells
-from benchmarks.harness import AUTOGRADER, REPOSITORY, class_of, table, timed, write
+from benchmarks.harness import AUTOGRADER, REPOSITORY, table, timed, write
+from benchmarks.homeworks import class_of
 
 CLASS = Path(__file__).with_name("similar_class")
 STUB = REPOSITORY / "assignments/neural-net/neural_net.py"

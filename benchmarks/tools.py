@@ -7,10 +7,10 @@ import sys
 import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.harness import (
     AUTOGRADER,
-    REFERENCE,
     REPOSITORY,
     SHARED_CHECKS,
     WEIGHT,
@@ -19,20 +19,19 @@ from benchmarks.harness import (
     timed,
     write,
 )
-from benchmarks.shared_checks import HOMEWORKS
+from benchmarks.homeworks import HOMEWORKS
 
 PEERS = {"gradescope-utils": "0.5.0", "nbgrader": "0.9.6", "otter-grader": "7.0.0"}
-Graded = tuple[float, dict[str, float]]
 
 _FLOOR = """
 import json, pathlib, sys, time, types, warnings
-from shared_checks import HOMEWORKS
+import shared_checks
 warnings.simplefilter("ignore")
 start, scores = time.perf_counter(), {}
 for path in sorted(pathlib.Path("class").iterdir()):
     student, scores[path.name] = types.ModuleType("neural_net"), 0
     exec((path / "neural_net.py").read_text(), vars(student))
-    for check in HOMEWORKS[sys.argv[1]]:
+    for check in getattr(shared_checks, sys.argv[1].upper()):
         try:
             check(student)
             scores[path.name] += 1
@@ -57,6 +56,18 @@ json.dump(scores, open("scores.json", "w"))
 """
 
 
+class Graded(NamedTuple):
+    seconds: float
+    scores: dict[str, float]
+
+
+def require_agreement(whole: Graded, *others: Graded) -> None:
+    """The others may have graded only a part of the class."""
+    scores = [graded.scores for graded in (whole, *others)]
+    if len(set(whole.scores.values())) != 2 or not all(part and part.items() <= scores[0].items() for part in scores):
+        raise RuntimeError(f"the scores disagree: {[list(part.values())[:4] for part in scores]}")
+
+
 def environment(peer: str) -> Path:
     """The bin folder of the peer's own environment, with the numpy that we use."""
     import numpy
@@ -75,21 +86,23 @@ def _as_folders(root: Path, students: Mapping[str, str]) -> None:
 
 
 def _names(homework: str) -> list[str]:
-    return [check.__name__ for check in HOMEWORKS[homework]]
+    return HOMEWORKS[homework].check_names
 
 
 def floor(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
     _as_folders(write(root, {"shared_checks.py": SHARED_CHECKS}), students)
     timed(sys.executable, "-c", _FLOOR, homework, cwd=root)
     seconds, scores = json.loads((root / "scores.json").read_text())
-    return seconds, scores
+    return Graded(seconds, scores)
 
 
-def ours(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
+def ours(root: Path, homework: str, students: Mapping[str, str], scores_only: bool = True) -> Graded:
     _as_folders(our_course(root, homework), students)
-    seconds = timed(AUTOGRADER, "grade-class", "hw", "class", "--out", "out", cwd=root)
+    seconds = timed(
+        AUTOGRADER, "grade-class", "hw", "class", "--out", "out", *["--scores-only"] * scores_only, cwd=root
+    )
     with (root / "out/grades.csv").open(encoding="utf-8-sig") as file:
-        return seconds, {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
+        return Graded(seconds, {row["student"]: float(row["total"]) for row in csv.DictReader(file)})
 
 
 def gradescope_utils(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
@@ -98,7 +111,9 @@ def gradescope_utils(root: Path, homework: str, students: Mapping[str, str]) -> 
     _as_folders(write(root, {"shared_checks.py": SHARED_CHECKS, "checks.py": checks, "run.py": _UNITTEST}), students)
     python = environment("gradescope-utils") / "python"
     seconds = sum(timed(python, "run.py", f"class/{name}", cwd=root) for name in students)
-    return seconds, {name: json.loads((root / f"class/{name}/results.json").read_text())["score"] for name in students}
+    return Graded(
+        seconds, {name: json.loads((root / f"class/{name}/results.json").read_text())["score"] for name in students}
+    )
 
 
 def nbgrader(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
@@ -112,14 +127,21 @@ def nbgrader(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
         return notebook(cell(source, "work", solution=True), setup, *checks)
 
     files = {f"submitted/{name}/hw/hw.ipynb": homework_with(source) for name, source in students.items()}
-    write(root, files | {"source/hw/hw.ipynb": homework_with(REFERENCE), "source/hw/shared_checks.py": SHARED_CHECKS})
+    write(
+        root,
+        files
+        | {
+            "source/hw/hw.ipynb": homework_with(HOMEWORKS[homework].reference),
+            "source/hw/shared_checks.py": SHARED_CHECKS,
+        },
+    )
     command = environment("nbgrader") / "nbgrader"
     path = f"{command.parent}:{os.environ['PATH']}"
     timed(command, "generate_assignment", "hw", cwd=root, PATH=path)
     seconds = timed(command, "autograde", "hw", cwd=root, PATH=path)
     timed(command, "export", cwd=root, PATH=path)
     with (root / "grades.csv").open() as file:
-        return seconds, {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+        return Graded(seconds, {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)})
 
 
 def otter(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
@@ -134,4 +156,4 @@ def otter(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
     tools = environment("otter-grader")
     timed(tools / "otter", "generate", "shared_checks.py", cwd=root)
     seconds = timed(tools / "python", "-c", _OTTER, cwd=root)
-    return seconds, json.loads((root / "scores.json").read_text())
+    return Graded(seconds, json.loads((root / "scores.json").read_text()))
