@@ -66,3 +66,9 @@ def with_progress(finished: Finished, jobs: Sequence[Job], title: str) -> Iterat
     ):
         for number, done in bar:
             yield jobs[number], done
+
+
+def clear_progress() -> None:
+    """Make room for a line of text. The bar's next step draws it again."""
+    if sys.stderr.isatty():
+        click.echo("\r\x1b[K", nl=False, err=True)

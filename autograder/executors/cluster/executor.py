@@ -23,6 +23,7 @@ from autograder.executors.jobs import (
     JobFailed,
     Task,
     as_failure,
+    clear_progress,
     process_died,
     with_progress,
     with_second_tries,
@@ -57,8 +58,14 @@ def open_cluster(
     address: str, bundle: Bundle, secrets: list[Path], most_at_once: int | None, say: Callable[[str], None]
 ) -> Iterator[Cluster]:
     """Once its first worker has proved fit. Others join in as they do."""
+
+    def interject(line: str) -> None:
+        clear_progress()
+        say(line)
+
     with connected(address) as scheduler:
-        members = Members(scheduler, bundle, secrets, say)
+        say(f"Connected to {address}. Each worker grades the reference before any submission.")
+        members = Members(scheduler, bundle, secrets, interject)
         members.wait_for_one()
         yield Cluster(scheduler, members, most_at_once or math.inf)
         with contextlib.suppress(UsageError):  # the work is done, even if the scheduler is gone by now
@@ -96,7 +103,7 @@ class _Round:
         fit = self._members.fit
         running = Counter(sent.member for sent in self._sent.values())
         for member in sorted(fit, key=lambda member: running[member]):
-            while running[member] < member.threads and self._may_start_on(member):
+            while self._waiting and running[member] < member.threads and self._may_start_on(member):
                 number = next((n for n in self._waiting if len(fit) == 1 or self._failed_on.get(n) is not member), None)
                 if number is None:
                     break

@@ -79,7 +79,7 @@ class Members:
 
     def close(self) -> None:
         """Stations also close by themselves soon after the command is gone. This sees to it before."""
-        closing = [self._scheduler.call(each.address, "close_stations", [each.station]) for each in self.fit]
+        closing = [self._scheduler.call(each.address, "close_station", each.station) for each in self.fit]
         concurrent.futures.wait([call.answer for call in closing], _SECONDS_TO_CLOSE)
 
     def _look(self) -> None:

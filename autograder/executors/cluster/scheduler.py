@@ -38,9 +38,8 @@ class Scheduler:
 
     def workers(self) -> dict[str, int]:
         """The number of threads, by address."""
-        with contextlib.suppress(OSError):
-            # Dask reconnects by itself, to a scheduler that has then forgotten our tasks.
-            if self._client.status == "running" and not any(future.cancelled() for future in self._shared):
+        with contextlib.suppress(OSError, asyncio.TimeoutError):
+            if self._is_connected:
                 return dict(self._client.nthreads(callback_timeout=6 * _CONNECT_SECONDS))
         raise self._lost()
 
@@ -60,9 +59,14 @@ class Scheduler:
         try:
             return self._client.submit(*call, key=f"autograder-{name}-{uuid.uuid4().hex}", **options)
         except Exception:  # Dask's errors for a closed client have no common class
-            if self._client.status == "running" and not any(future.cancelled() for future in self._shared):
+            if self._is_connected:
                 raise
             raise self._lost() from None
+
+    @property
+    def _is_connected(self) -> bool:
+        # Dask reconnects by itself, but to a scheduler that has then forgotten our tasks.
+        return self._client.status == "running" and not any(future.cancelled() for future in self._shared)
 
     def _lost(self) -> UsageError:
         return UsageError(

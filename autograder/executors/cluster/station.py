@@ -19,7 +19,7 @@ from autograder.runtime.worker.launcher import ONE_BLAS_THREAD
 
 _WATCH_SECONDS = 0.5
 _SECONDS_TO_TIDY = 10
-_stations: dict[str, "_Station"] = {}  # by the key of the task that opened each
+_stations: dict[str, "_Station"] = {}  # the fit ones, by the key of the task that opened each
 
 
 def open_station(wanted: dict[str, str], secrets: list[str], packed_bundle: bytes) -> str:
@@ -31,10 +31,12 @@ def open_station(wanted: dict[str, str], secrets: list[str], packed_bundle: byte
     tls_key = worker.security.tls_worker_key or worker.security.tls_worker_cert  # a file's name, or its content
     if tls_key and os.path.isfile(tls_key):
         secrets = [*secrets, os.path.abspath(tls_key)]
-    station = _stations[key] = _Station(worker.local_directory)
+    station = _Station(worker.local_directory)
     threading.Thread(target=_close_when_unwanted, args=(station, key, worker), daemon=True).start()
     if reason := station.prepare(wanted, secrets, packed_bundle):
-        close_stations([key])
+        station.close()
+    else:
+        _stations[key] = station
     return reason
 
 
@@ -43,18 +45,17 @@ def run_job(key: str, job: bytes) -> bytes | None:
     return _stations[key].run(job)
 
 
-def close_stations(keys: list[str]) -> None:
-    for key in keys:
-        if station := _stations.get(key):
-            station.close()
-            _stations.pop(key, None)
+def close_station(key: str) -> None:
+    if station := _stations.get(key):
+        station.close()
 
 
 def _close_when_unwanted(station: "_Station", key: str, worker: Any) -> None:
     """Dask forgets the tasks of a client that is gone, so even a killed command leaves no solutions behind."""
-    while key in worker.state.tasks and station.is_alive:
+    while station.is_alive and (task := worker.state.tasks.get(key)) and task.state not in ("cancelled", "released"):
         time.sleep(_WATCH_SECONDS)
-    close_stations([key])
+    station.close()
+    _stations.pop(key, None)
 
 
 class _Station:
@@ -92,6 +93,9 @@ class _Station:
             slot.send_bytes(job)
             result, is_sound = slot.recv()
         except (EOFError, OSError):
+            time.sleep(_WATCH_SECONDS)  # a job that the cluster ends loses its processes one by one
+            if not self.is_alive:
+                raise
             result, is_sound = None, False
         if is_sound:
             self._idle_slots.append(slot)
