@@ -21,6 +21,7 @@ for name in sys.argv[1:] or (
     "notebooks",
     "faulty_lines",
     "failing_class",
+    "cluster",
 ):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = f"{folder}/cache"

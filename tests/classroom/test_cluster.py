@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 from support import REPOSITORY, run, write
 
@@ -96,13 +97,14 @@ def test_a_machine_that_cannot_confine_gets_what_a_local_run_gives(tiny, cluster
 
 
 def test_a_killed_command_and_a_killed_worker_lose_nothing_and_leave_nothing(tiny, cluster, tmp_path):
-    export = write(tmp_path / "export", {f"{n}.py": tiny.work("time.sleep(0.3) or 2 * x") for n in range(20)})
+    export = write(tmp_path / "export", {f"{n}.py": tiny.work("time.sleep(0.3) or 2 * x") for n in range(14)})
     out = tmp_path / "out"
 
     def graded():
         return len(list(out.glob(".autograder/cache/[!.]*")))
 
-    worker = cluster.add_worker("--nthreads", "1", "--no-nanny")
+    (temporary := tmp_path / "tmp").mkdir()
+    worker = cluster.add_worker("--nthreads", "1", "--no-nanny", TMPDIR=temporary)
     with start(tiny, export, out, cluster, "--scores-only") as command:
         wait_until(lambda: graded() >= 2)
         assert bundles(cluster)
@@ -112,13 +114,18 @@ def test_a_killed_command_and_a_killed_worker_lose_nothing_and_leave_nothing(tin
     before = graded()
     with start(tiny, export, out, cluster, "--scores-only") as command:
         wait_until(lambda: graded() > before)
+        [keeper] = psutil.Process(worker.pid).children()
+        [slot] = keeper.children()
+        slot.kill()  # as a machine that is short of memory does. Its submission runs again at the end, alone
+        wait_until(lambda: graded() > before + 2)
         cluster.kill(worker)
         wait_until(lambda: not bundles(cluster))
+        wait_until(lambda: not list(temporary.glob("autograder-*")))
         assert command.poll() is None
         cluster.add_worker("--nthreads", "4", "--no-nanny")
         printed = command.communicate(timeout=280)[0]
-    assert f"{20 - before} graded, {before} unchanged, 0 not graded" in printed
-    assert [row["total"] for row in tiny.rows(out / "grades.csv")] == ["10"] * 20
+    assert f"{14 - before} graded, {before} unchanged, 0 not graded" in printed
+    assert [row["total"] for row in tiny.rows(out / "grades.csv")] == ["10"] * 14
 
 
 def test_unfit_workers_grade_nothing_and_say_why(editable_tiny, cluster, tmp_path):

@@ -44,7 +44,7 @@ def main(control: Connection, folder: Path) -> None:
                 control.send("")
                 _fork_slots(control, grader, new_sandbox)
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        _finish_undisturbed()
         _end_slots()
         remove(folder)
 
@@ -84,13 +84,20 @@ def _be_a_slot(pipe: Connection, inherited: socket.socket, grader: Grader, new_s
         while is_sound:
             job = pipe.recv_bytes()
             try:
-                sandbox = sandbox or stack.enter_context(new_sandbox())
+                if not sandbox:
+                    sandbox = stack.enter_context(new_sandbox())
+                    stack.callback(_finish_undisturbed)
                 task, sandbox.makes_try = pickle.loads(job)
                 done = task(grader, sandbox)
             except Exception as error:
                 done = as_failure(error)
             is_sound = not isinstance(done, JobFailed)  # or else its sandbox may be in any state
             pipe.send((pickle.dumps(done), is_sound))
+
+
+def _finish_undisturbed() -> None:
+    """A worker's end brings both closed pipes and SIGTERM. The second must not cut the tidying short."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
 def _end_slots() -> None:

@@ -6,6 +6,7 @@ import contextlib
 import logging
 import pkgutil
 import uuid
+import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ import dask
 from dask.task_spec import Task
 from dask.utils import apply
 from distributed import Client
+from distributed.versions import VersionMismatchWarning
 
 from autograder.runtime.errors import UsageError
 
@@ -83,7 +85,10 @@ def connected(address: str) -> Iterator[Scheduler]:
     """TLS is as Dask's own configuration has it."""
     if not address.strip():  # Dask might start a cluster of its own
         raise UsageError("--cluster is empty. Give the scheduler's address, such as tcp://127.0.0.1:8786.")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # tracebacks, for mishaps that we report in words
+    for name in ("distributed", "distributed.client"):  # they log tracebacks, for mishaps that we report in words
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    # Workers report the versions that matter to a score. Dask's own table is of use only if it lists Dask.
+    warnings.filterwarnings("ignore", r"(?s)(?!.*\| (dask|distributed) )", VersionMismatchWarning)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except Exception as error:

@@ -69,7 +69,7 @@ class _Station:
             # Not through multiprocessing, which refuses the daemonic process that a nanny starts.
             self._keeper = subprocess.Popen(
                 [sys.executable, "-m", "autograder.executors.cluster.keeper", str(theirs.fileno()), self._folder],
-                cwd=self._folder,
+                cwd="/",  # Dask may remove any folder of its own first
                 env=os.environ | ONE_BLAS_THREAD,
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
