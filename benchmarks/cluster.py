@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 
 from autograder.executors.local import cores
-from benchmarks.harness import AUTOGRADER, WEIGHT, class_of, our_course, table, timed, write
+from benchmarks.harness import AUTOGRADER, WEIGHT, our_course, table, timed, write
+from benchmarks.homeworks import class_of
 from benchmarks.loopback import LoopbackCluster
 
 _SLOW_COURSE = {
