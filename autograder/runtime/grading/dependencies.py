@@ -7,13 +7,13 @@ from autograder.runtime.model.config import Config
 
 
 class Dependencies:
-    """Goes by the last part of each name, as `mentions` does, and so errs towards finding a dependency."""
+    """Goes by the last part of each name, or the last two, as `mentions` does: it errs towards finding a dependency."""
 
     def __init__(self, config: Config, mentions: Mentions) -> None:
         self._mentions = mentions
         self._reach: dict[str, set[str]] = {}
         self._defines = {
-            name: {definition.rpartition(".")[2] for definition in question.defines}
+            name: {".".join(definition.split(".")[-parts:]) for definition in question.defines for parts in (1, 2)}
             for name, question in config.questions.items()
         }
 

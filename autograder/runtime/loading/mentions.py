@@ -41,6 +41,8 @@ def _mentions_of_class(statement: Statement, methods: Mentions) -> set[str]:
             methods.setdefault(method.co_name, set()).update(names_in(method))
             if method.co_name.startswith("__"):
                 names |= {method.co_name, *names_in(method)}
+            elif method.co_name == "forward" and statement.node.bases:  # which an inherited `__call__` runs
+                names |= {f"{statement.node.name}.forward", *names_in(method)}
     return names
 
 

@@ -51,13 +51,15 @@ class Link(Side):
         __tracebackhide__ = True
         execution, subject = self._execution, operands[0]
         is_lookup = subject is self.module and operation == "getattr"
+        # What one of a package's files defines is as global as what a lone module does.
+        is_global = is_lookup or (operation == "getattr" and subject._type_name == "module")
         if is_lookup and operands[1] in self._functions:
             return self._functions[operands[1]]
         if subject is self.module and not is_lookup:
             self._functions.clear()
         if execution.fatal:
             raise execution.fatal
-        call = _describe(operation, operands, keywords or {}, is_lookup)
+        call = _describe(operation, operands, keywords or {}, is_global)
         if self._is_student:
             self._note(operation, operands, call)
         sent = _Message(self)
@@ -70,7 +72,7 @@ class Link(Side):
         finally:
             sent.close()
         if operation == "getattr" and issubclass(type(call.result), CallableHandle):
-            call.result._label, call.result._is_global = call.name, is_lookup
+            call.result._label, call.result._is_global = call.name, is_global
             if is_lookup:
                 self._functions[call.name] = call.result
         elif self._is_student and operation == "getattr":
@@ -261,12 +263,12 @@ def _position(index: int, counts: list[int]) -> int:
     return sum(count <= index for count in counts) - 1
 
 
-def _describe(operation: str, operands: tuple[Any, ...], keywords: dict[str, Any], is_lookup: bool) -> Call:
+def _describe(operation: str, operands: tuple[Any, ...], keywords: dict[str, Any], is_global: bool) -> Call:
     subject = operands[0]
     if operation != "getattr":
         return Call(subject._label if operation in _CALLS else f"__{operation}__", operands[1:], keywords)
     owner = subject._label if subject._is_global else subject._type_name
-    return Call(operands[1] if is_lookup else f"{owner}.{operands[1]}", is_read=True)
+    return Call(operands[1] if is_global else f"{owner}.{operands[1]}", is_read=True)
 
 
 def call_in_worker(function: Any, *args: Any) -> Any:
