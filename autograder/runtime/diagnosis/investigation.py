@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from autograder.runtime.checks.failure import Failure
 from autograder.runtime.diagnosis import arrays, orders
 from autograder.runtime.diagnosis.known_mistakes import recognise
-from autograder.runtime.diagnosis.repairs import LIGHT_LINES, Repair, find_repair
+from autograder.runtime.diagnosis.repairs import LIGHT_LINES, Passing, Repair, find_repair
 from autograder.runtime.diagnosis.session import Session, Trial
 from autograder.runtime.diagnosis.telling import WRONG_CALL, told
-from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.bundle import Bundle, Check
 from autograder.runtime.model.result import CheckResult, FaultyLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.text import listing
@@ -133,7 +133,7 @@ class Investigation:
 
     def _examine(self, subject: Trial, trials: dict[str, Trial]) -> bool:
         """Locate the subject's fault, and say whether it was repaired too."""
-        session, question = self._session, subject.check.question
+        session = self._session
         if not subject.usage.definitions:
             complaint = subject.outcome.message.partition("TypeError")[2].partition("(")[0]
             alike = [
@@ -151,10 +151,7 @@ class Investigation:
             return False
         clues = session.order(self._failure(watched, trials), list[orders.Spot])
         until_step = min(session.steps + _SEARCH_STEPS, self._budget - _RESERVE_STEPS)
-        others = (entry for entry in self._entries.values() if entry.check.question != question)
-        passing = [entry.check for entry in others if entry.check.is_public and entry.passed and not entry.carried]
-        passing = [check for check in passing if self._bundle.stop_of(check) == self._bundle.stop_of(subject.check)]
-        repair = find_repair(session, subject, trials, passing, until_step)
+        repair = find_repair(session, subject, trials, self._passing_beside(subject.check), until_step)
         if repair and (where := self._keep(repair, clues)):
             self._repairs.append(Mended(subject, repair.candidate.definition, where))
             return True
@@ -164,6 +161,18 @@ class Investigation:
             alike = [trial for trial in trials.values() if self._is_subject(trial) and line in trial.usage.visited]
             self._mark(clue, [subject, *alike])
         return False
+
+    def _passing_beside(self, subject: Check) -> Passing:
+        questions = self._bundle.config.questions
+        others = (entry for entry in self._entries.values() if entry.check.question != subject.question)
+        passing = [entry.check for entry in others if entry.check.is_public and entry.passed and not entry.carried]
+        passing = [check for check in passing if self._bundle.stop_of(check) == self._bundle.stop_of(subject)]
+        before = list(questions)[: list(questions).index(subject.question)]
+        return Passing(
+            earlier=[check for check in passing if check.question in before],
+            later=[check for check in passing if check.question not in before],
+            own_definitions=list(questions[subject.question].defines),
+        )
 
     def _keep(self, repair: Repair, clues: list[orders.Spot]) -> FaultyLine | None:
         spot = repair.candidate.spot

@@ -111,3 +111,8 @@ class Keep(Struct, tag=True):
 
 
 Order = Open | Begin | End | Examine | Search | Conclude | Keep
+
+
+def is_among(name: str, definitions: list[str]) -> bool:
+    """`definitions` may name a whole class, and may start with the name of a file."""
+    return any(f".{other}".endswith((f".{name}", f".{name.partition('.')[0]}")) for other in definitions)

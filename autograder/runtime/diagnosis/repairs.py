@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from autograder.runtime.diagnosis.orders import Candidate
+from autograder.runtime.diagnosis.orders import Candidate, is_among
 from autograder.runtime.diagnosis.session import Session, Trial
 from autograder.runtime.model.bundle import Check
 
@@ -20,10 +20,19 @@ class Repair:
     rivals: list[Candidate]  # as likely and as good, on other lines
 
 
+@dataclass
+class Passing:
+    """The other questions' checks that pass, which a repair should keep passing."""
+
+    earlier: list[Check]
+    later: list[Check]
+    own_definitions: list[str]  # what the subject's question defines
+
+
 def find_repair(
-    session: Session, subject: Trial, question: Mapping[str, Trial], passing: list[Check], until_step: int
+    session: Session, subject: Trial, question: Mapping[str, Trial], passing: Passing, until_step: int
 ) -> Repair | None:
-    """`question` holds the trials of the subject's question. A repair must keep all of `passing` passing."""
+    """`question` holds the trials of the subject's question."""
     repairs: list[Repair] = []
     worst_rank = _ANY_RANK
     while candidate := session.search(worst_rank, until_step):
@@ -36,12 +45,25 @@ def find_repair(
             worst_rank = min(worst_rank, candidate.rank + bool(still_failing))
     # Among equals the earliest line is the cause, and the later ones only make up for it.
     repairs.sort(key=lambda repair: (_merit(repair), _line(repair.candidate)))
-    for repair in repairs[:_MOST_CONFIRMATIONS]:
-        if _breaks_nothing(session, repair.candidate, passing):
-            equals = (other.candidate for other in repairs if _merit(other) == _merit(repair))
-            repair.rivals = [other for other in equals if _line(other) != _line(repair.candidate)]
+    best = _confirmed(session, repairs[:_MOST_CONFIRMATIONS], passing)
+    if best:
+        equals = (other.candidate for other in repairs if _merit(other) == _merit(best))
+        best.rivals = [other for other in equals if _line(other) != _line(best.candidate)]
+    return best
+
+
+def _confirmed(session: Session, repairs: list[Repair], passing: Passing) -> Repair | None:
+    fallback = None
+    for repair in repairs:
+        if not _breaks_nothing(session, repair.candidate, passing.earlier):
+            continue
+        if _breaks_nothing(session, repair.candidate, passing.later):
             return repair
-    return None
+        # Later code with a fault of its own can pass by luck, above all in training. So a question's own checks have
+        # the last word on its definitions.
+        if not repair.still_failing and is_among(repair.candidate.definition, passing.own_definitions):
+            fallback = fallback or repair
+    return fallback
 
 
 def _merit(repair: Repair) -> tuple[int, int]:

@@ -26,6 +26,7 @@ class Edit:
     definition: Definition
     node: Any  # that it blames
     changes: Changes
+    adds_statement: bool = False  # beside `node`, which is right as it stands
 
 
 @dataclass

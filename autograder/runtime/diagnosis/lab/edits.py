@@ -4,11 +4,11 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from autograder.runtime.diagnosis.lab.edit import Context, Edit
+from autograder.runtime.diagnosis.lab.edit import OMISSION, Context, Edit
 from autograder.runtime.diagnosis.lab.omissions import omissions
 from autograder.runtime.diagnosis.lab.rewrites import formulas, slips_made_twice, variable_mix_ups
 from autograder.runtime.diagnosis.lab.slips import Options, slips
-from autograder.runtime.diagnosis.lab.statement_edits import moved, rewritten
+from autograder.runtime.diagnosis.lab.statement_edits import forgotten_steps, moved, rewritten
 
 _NOT_VALUES = (ast.Slice, ast.Starred, ast.JoinedStr, ast.FormattedValue, ast.Lambda)
 
@@ -20,6 +20,8 @@ def edits_of(context: Context) -> Iterator[Edit]:
             yield from (Edit(rank, definition, node, changes) for rank, changes in moved(node, context))
             if context.has_run(node):
                 yield from _distinct(node, rewritten(node, context), context)
+                for changes in forgotten_steps(node, context):
+                    yield Edit(OMISSION, definition, node, changes, adds_statement=True)
         elif _is_editable(node, context):
             options = (option for kind in (slips, omissions, formulas) for option in kind(node, context))
             yield from _distinct(node, options, context)

@@ -3,7 +3,7 @@
 import ast
 import contextlib
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import CodeType
 from typing import Any
 
@@ -16,7 +16,7 @@ from autograder.runtime.diagnosis.lab.narrowing import smallest_failure
 from autograder.runtime.diagnosis.lab.replay import Effect, Exchange, Screen, play
 from autograder.runtime.diagnosis.lab.tracer import OutOfSteps
 from autograder.runtime.diagnosis.lab.watch import Line, Watch
-from autograder.runtime.diagnosis.orders import Examine, Search, Spot
+from autograder.runtime.diagnosis.orders import Examine, Search, Spot, is_among
 from autograder.runtime.loading.printing import Printed
 from autograder.runtime.protocol.calls import read_reply
 
@@ -60,7 +60,7 @@ class Inquiry:
         earlier_rounds = trial.exchanges[: trial.exchanges.index(next((e for e in relevant if e.lines), relevant[0]))]
         failure.passing.update(*(exchange.visited for exchange in earlier_rounds))
         ran = [definition for definition in ran if not definition.lines.isdisjoint(self._visited) and definition.tree]
-        trusted = [definition for definition in ran if _is_among(definition.name, failure.trusted)]
+        trusted = [definition for definition in ran if is_among(definition.name, failure.trusted)]
         self._suspects = suspects = [definition for definition in ran if definition not in trusted]
         unproven = [definition for definition in suspects if definition.lines.isdisjoint(failure.passing)] or suspects
         # The more a definition is known to do right, the later it is searched. Only a repair blames a trusted one.
@@ -113,7 +113,7 @@ class Inquiry:
             self._edits[definition] = list(edits_of(context))
             self._bench.steps += _EDIT_STEPS * len(self._edits[definition])
         edits = (edit for each in group.definitions for edit in self._edits[each] if edit.rank in group.ranks)
-        ranked = (Edit(edit.rank + group.handicap, edit.definition, edit.node, edit.changes) for edit in edits)
+        ranked = (replace(edit, rank=edit.rank + group.handicap) for edit in edits)
         # Whole statements have far fewer edits than expressions do, so the budget always reaches those.
         return sorted(ranked, key=lambda edit: (edit.rank, isinstance(edit.node, ast.expr), edit.node.lineno))
 
@@ -167,6 +167,8 @@ class Inquiry:
         for clue in self.clues:
             if (clue.filename, clue.line) == (definition.filename, node.lineno) and clue.is_observation:
                 return clue
+        if edit.adds_statement:
+            return definition.spot(node, "A step is missing next to this line: one more call makes the check pass.")
         while isinstance(node, (ast.Name, ast.Constant, ast.keyword, ast.Slice, ast.UnaryOp)):
             node = definition.parent(node)  # or the sentence would be as good as the repair
         if node is statement or node is getattr(statement, "value", None) or node.lineno != edit.node.lineno:
@@ -194,8 +196,3 @@ class Inquiry:
                 return error
 
         return smallest_failure(call, attempt) if called else ""
-
-
-def _is_among(name: str, definitions: list[str]) -> bool:
-    """`definitions` may name a whole class, and may start with the name of a file."""
-    return any(f".{other}".endswith((f".{name}", f".{name.partition('.')[0]}")) for other in definitions)

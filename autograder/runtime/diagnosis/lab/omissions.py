@@ -91,7 +91,7 @@ def _templates(own: Sample, is_outermost: bool, parent: ast.AST) -> Options:
 
 def _terms(own: Sample, scope: dict[str, Sample]) -> Iterator[str]:
     """What could be added to a value, or multiply it."""
-    lengths = set()
+    lengths, widths = set(), set()
     for name, other in scope.items():
         is_possible = other.kind == "int" if own.kind == "int" else (other.kind != "object" or own.kind == "object")
         if other.has_operators and is_possible and broadcasts(own.shape, other.shape):
@@ -99,6 +99,9 @@ def _terms(own: Sample, scope: dict[str, Sample]) -> Iterator[str]:
         if other.shape and other.shape[0] not in lengths and own.kind != "int":
             lengths.add(other.shape[0])
             yield f"len({name})"
+        if other.library == "torch" and len(other.shape) > 1 and other.shape[-1] not in widths and own.kind != "int":
+            widths.add(other.shape[-1])
+            yield from (f"{name}.shape[-1]", f"{name}.shape[-1] ** 0.5")
 
 
 def _products(text: str, own: Sample, name: str, other: Sample) -> Options:

@@ -5,6 +5,8 @@ from typing import Any
 
 from autograder.runtime.diagnosis.arrays import as_array, library_of
 
+_TORCH_STEPS = ("zero_grad", "backward", "step", "eval", "train")
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -13,6 +15,7 @@ class Sample:
     library: str = "numpy"
     is_whole: bool = False  # integers or booleans
     has_operators: bool = False
+    steps: tuple[str, ...] = ()  # its methods that are called for their effect alone
 
     @property
     def family(self) -> str:
@@ -24,7 +27,8 @@ def sample_of(value: Any) -> Sample:
     if (array := as_array(value)) is not None:
         is_whole = array.dtype.kind != "f"
         kind = "array" if array.ndim else "int" if is_whole else "float"
-        return Sample(kind, array.shape, "torch" if library_of(value) == "torch" else "numpy", is_whole, True)
+        library = "torch" if library_of(value) == "torch" else "numpy"
+        return Sample(kind, array.shape, library, is_whole, True, _steps_of(value) if kind == "float" else ())
     if isinstance(value, (list, tuple, range)):
         return Sample("sequence", (len(value),))
     for kind, types in (("mapping", (dict, set)), ("text", str), ("none", type(None))):
@@ -32,7 +36,12 @@ def sample_of(value: Any) -> Sample:
             return Sample(kind)
     if callable(value) and not hasattr(type(value), "forward"):
         return Sample("function")
-    return Sample("object", has_operators=hasattr(type(value), "__add__"))
+    return Sample("object", has_operators=hasattr(type(value), "__add__"), steps=_steps_of(value))
+
+
+def _steps_of(value: Any) -> tuple[str, ...]:
+    bases = [base for base in type(value).__mro__ if str(base.__module__).startswith("torch")]
+    return tuple(name for name in _TORCH_STEPS if any(name in vars(base) for base in bases))
 
 
 def samples_in_scope(variables: dict[str, Any]) -> dict[str, Sample]:

@@ -106,6 +106,18 @@ def moved(node: ast.stmt, context: Context) -> Iterator[tuple[int, Changes]]:
         yield OMISSION, {node: node.body}
 
 
+def forgotten_steps(node: ast.stmt, context: Context) -> Iterator[Changes]:
+    """A call such as `optimizer.zero_grad()` before the statement, or after the last one of a block."""
+    for name, sample in context.scope(node).items():
+        for step in sample.steps:
+            [call] = ast.parse(f"{name}.{step}()").body
+            for part in ast.walk(call):
+                ast.copy_location(part, node)
+            yield {node: [call, node]}
+            if _block_of(node, context)[-1] is node and not isinstance(node, ast.Return):
+                yield {node: [node, call]}
+
+
 def _block_of(node: ast.stmt, context: Context) -> list[ast.stmt]:
     block: list[ast.stmt] = getattr(*context.definition.places[node])
     return block
