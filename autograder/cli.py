@@ -50,7 +50,7 @@ def _complain(error: object) -> None:
 @click.version_option(package_name="nn-autograder")
 @click.pass_context
 def main(context: click.Context, course: Path | None) -> None:
-    """Build, check and grade numpy assignments."""
+    """Build, check and grade machine-learning assignments."""
     use_one_blas_thread()
     context.obj = course
 
@@ -109,6 +109,8 @@ def list_(course: Path | None) -> None:
             worth = total([question.hand_marked, *(check.points for check in own)])
             hidden = total(check.points for check in own if not check.is_public)
             click.echo(f"  {name:<16} {points(worth):>4} points, {points(hidden):>3} hidden  {question.title}".rstrip())
+            if bonus := total(check.bonus for check in own):
+                click.echo(f"  {'':<16} {points(bonus):>4} more as a bonus")
             if question.hand_marked:
                 share = points(question.hand_marked)
                 click.echo(f"  {'':<16} {share:>4} of them marked by hand: on Gradescope, left to its manual rubric")

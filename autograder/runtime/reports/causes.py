@@ -47,11 +47,14 @@ def causes(result: Result) -> list[Cause]:
         if key not in groups and not entry.check.is_public and (entry.status is Status.WRONG or not entry.subject):
             # A hidden check asks what a public one does, so it seldom has a cause of its own.
             key = next((k for k, others in groups.items() if others[0].check.question == entry.check.question), key)
-        # A bonus asks for something more, so its own message and hint are shown.
-        groups.setdefault(("bonus", key) if entry.check.bonus else key, []).append(entry)
-    return [
-        Cause(sorted(entries, key=lambda entry: (not entry.mistake, not entry.where))) for entries in groups.values()
-    ]
+        # A bonus asks for something more, so its own message and hint are shown, unless its line has been already.
+        stands_alone = entry.check.bonus and not (entry.where and key in groups)
+        groups.setdefault(("bonus", key) if stands_alone else key, []).append(entry)
+    return [Cause(sorted(entries, key=_telling_order)) for entries in groups.values()]
+
+
+def _telling_order(entry: CheckResult) -> tuple[bool, ...]:
+    return bool(entry.check.bonus), not entry.mistake, not entry.where
 
 
 def _place(entry: CheckResult) -> tuple[str, ...]:
