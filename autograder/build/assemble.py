@@ -178,8 +178,7 @@ def _completed_config(solution: Solution, check_files: list[Path]) -> Config:
     seen = set()
     for name in assignment.declared_definitions:
         if name not in solution.definitions:
-            known = [own for own in solution.definitions if own.endswith(f".{name}")]
-            advice = f'Write "{known[0]}".' if known else "Check its spelling."
+            advice = solution.advice_on_unknown(name)
             raise assignment.config_error(name, f"{solution.file_of(name).name} does not define {name}. {advice}")
         if name in seen:
             raise assignment.config_error(name, f"two questions define {name}. Keep it in the first.")

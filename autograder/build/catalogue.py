@@ -67,7 +67,8 @@ def _read_file(path: Path, solution: Solution, config: Config) -> Iterator[Catal
             message = f'write @mistake("definition", "The hint."). {type(error).__name__}: {error}'
             raise assignment.error(path, mark.lineno, message) from None
         if replaces not in solution.definitions:
-            raise assignment.error(path, mark.lineno, f"the reference does not define {replaces}. Check its spelling.")
+            message = f"the reference does not define {replaces}. {solution.advice_on_unknown(replaces)}"
+            raise assignment.error(path, mark.lineno, message)
         module, target = solution.layout.split(replaces)
         swap = Swap(statements.needed_by([node]), {target: node.name}, module=module)
         yield CatalogueItem(node.name, path, node.lineno, replaces, _question_of(replaces, config), hint, swap)

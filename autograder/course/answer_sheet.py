@@ -13,7 +13,7 @@ CELL_ADVICE = (
 )
 _SHEET_ADVICE = """\
 A person marks these questions. Write under each heading, in Markdown with `$maths$`, and keep the headings as they are.
-Submit this file with your code, and with any picture that it shows. If you answer in the notebook, you do not need it.
+Submit this file with your code, and with any picture that it shows.{notebook}
 To answer on paper, submit a PDF named for the question, such as `{example}.pdf`."""
 
 
@@ -42,9 +42,11 @@ def answer_cells(question_id: str, question: Question) -> list[NotebookCell]:
     ]
 
 
-def sheet(config: Config) -> str:
+def sheet(config: Config, has_notebook: bool = True) -> str:
     """answers.md, for an assignment that has something to mark by hand."""
-    parts = [f"# Written answers: {config.title}", _SHEET_ADVICE.format(example=next(iter(config.hand_marked)))]
+    notebook = " If you answer in the notebook, you do not need it." if has_notebook else ""
+    advice = _SHEET_ADVICE.format(example=next(iter(config.hand_marked)), notebook=notebook)
+    parts = [f"# Written answers: {config.title}", advice]
     for question_id, question in config.hand_marked.items():
         parts += [f"## {question_id}: {question.title}" if question.title else f"## {question_id}", PLACEHOLDER]
     return "\n\n".join(parts) + "\n"

@@ -57,6 +57,11 @@ class Solution:
     def top_level_names(self) -> list[str]:
         return [name for name in self.definitions if "." not in self.layout.split(name)[1]]
 
+    def advice_on_unknown(self, name: str) -> str:
+        """For a name that is none of `definitions`. Often it lacks its file or class, or starts with the package."""
+        meant = [own for own in self.definitions if own.endswith(f".{name}") or name.endswith(f".{own}")]
+        return f'Write "{meant[0]}".' if meant else "Check its spelling."
+
     def file_of(self, name: str) -> "SolutionFile":
         """Where a definition is, or would be."""
         return self.files.get(self.layout.split(name)[0]) or next(iter(self.files.values()))

@@ -54,6 +54,7 @@ QUESTIONS = """
 questions.affine.defines = ["layers.affine"]
 questions.net.defines = ["net.Net.forward"]
 questions.loss.defines = ["loss.loss"]
+questions.why.hand_marked = 1
 """
 MISTAKES = """
 from autograder import mistake
@@ -145,7 +146,17 @@ def test_a_correction_brings_the_references_helper_from_another_file(grade):
 def test_a_file_that_was_left_out_costs_only_its_questions(grade):
     result = grade({name: text for name, text in WORK.items() if name != "kit/layers.py"})
     assert result.score == 12, report(result)
-    assert result.notes == ["kit/layers.py was not submitted."]
+    assert result.notes == result.concerns == ["kit/layers.py was not submitted."]
+
+
+def test_a_message_names_the_function_as_in_one_file(grade):
+    assert "The result of affine has" in report(grade(WORK | NO_OFFSET))
+
+
+@pytest.mark.parametrize("name", ["affine", "kit.layers.affine"])
+def test_a_mistake_with_the_wrong_prefix_is_told_its_name(tmp_path, name):
+    files = course_files(is_package=True) | {"solutions/hw/mistakes.py": replaced(MISTAKES, "layers.affine", name)}
+    assert 'Write "layers.affine".' in autograder("build", course=write(tmp_path, files)).stderr
 
 
 def test_an_error_names_the_file_in_the_package(grade):
@@ -164,6 +175,7 @@ def test_from_the_course_to_the_handout_and_back(tmp_path, is_package):
     for folder in (handout, course / "assignments/hw"):
         assert "NotImplementedError" in (folder / f"{prefix}net.py").read_text()
         assert "_one" not in (folder / f"{prefix}layers.py").read_text()
+    assert "notebook" not in (handout / "answers.md").read_text()
     assert "0 / 7" in run(sys.executable, "check.py", cwd=handout).stdout
     write(handout, {prefix + name: text for name, text in moved(WORK, "kit/", "").items() if "__init__" not in name})
     assert "7 / 7" in run(sys.executable, "check.py", cwd=handout).stdout

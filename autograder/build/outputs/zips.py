@@ -65,7 +65,7 @@ def _from_stub(assignment: Assignment, bundle: Bundle) -> dict[str, bytes]:
             assignment.name, bundle.config, stub, text, unchecked
         ).encode()
     if bundle.config.hand_marked and answer_sheet.FILE not in assignment.published_files:
-        files[answer_sheet.FILE] = answer_sheet.sheet(bundle.config).encode()
+        files[answer_sheet.FILE] = answer_sheet.sheet(bundle.config, bundle.public.layout.is_one_file).encode()
     files["README.html"] = writeup.page(assignment).encode()
     return files
 

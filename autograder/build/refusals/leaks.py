@@ -1,11 +1,13 @@
 """Refuses to publish solution code or hidden checks."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from autograder.course.assignment import read_text
 from autograder.course.solution import MARKER, Solution, SolutionFile
 
+_DRAWS = re.compile(r"rng|torch\.(rand|normal)")  # both are seeded for each student
 _MAX_TEXT_BYTES = 2**21
 _MIN_CHARACTERS = 20  # a shorter solution could appear by chance
 _LEAKED_SHARE = 0.75
@@ -36,11 +38,10 @@ def refuse_leaks(solution: Solution) -> None:
         text = read_text(path) if path.stat().st_size < _MAX_TEXT_BYTES else ""
         squeezed = "".join(text.split())
         twin = next((own for own, check in hidden_checks.items() if check in squeezed), secrets.get(_digest(path)))
-        # A hidden check may repeat a public one, if `rng` gives it other inputs.
-        if twin and not (twin == name and (not name.startswith("checks/") or "rng" in text)):
-            message = (
-                f"this holds a copy of solutions/{assignment.name}/{twin}, and would reach the handout. Remove it."
-            )
+        # A hidden check may repeat a public one, if its random draws give it other inputs.
+        if twin and not (twin == name and (not name.startswith("checks/") or _DRAWS.search(text))):
+            advice = "Give the hidden one other inputs, or draw them from `rng`." if twin == name else "Remove it."
+            message = f"this holds a copy of solutions/{assignment.name}/{twin}, and would reach the handout. {advice}"
             raise assignment.error(path, 1, message)
         if line := leaked_line(text, regions):
             advice = "Call `reference` instead." if name.startswith("checks/") else "Remove it."

@@ -67,10 +67,10 @@ def _reading(choice: Choice, options: dict[str, list[str]], code: Code, bundle: 
         cells += [Cell(file, cell.text, cell.number) for cell in own]
     absent = [file for module, file in bundle.public.layout.files.items() if graded_in(module, bundle)]
     absent = [file for file in absent if file not in choice]
-    notes = [f"{listing(absent)} {'was' if len(absent) == 1 else 'were'} not submitted."] if absent else []
+    concerns = [f"{listing(absent)} {'was' if len(absent) == 1 else 'were'} not submitted."] if absent else []
     renamed = {file: name for file, name in choice.items() if module_name(name) != module_name(file)}
-    notes += [f"Graded {name} as {file}." for file, name in renamed.items() if not file.endswith("__init__.py")]
-    concerns = [
+    notes = [f"Graded {name} as {file}." for file, name in renamed.items() if not file.endswith("__init__.py")]
+    concerns += [
         f"Graded {choice[file]}, rather than {listing([name for name in names if name != choice[file]][:3])}."
         for file, names in options.items()
         if len(names) > 1
