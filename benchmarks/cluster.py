@@ -4,6 +4,7 @@ import contextlib
 import csv
 import resource
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -13,8 +14,8 @@ from benchmarks.harness import AUTOGRADER, WEIGHT, our_course, table, timed, wri
 from benchmarks.homeworks import class_of
 from benchmarks.loopback import LoopbackCluster
 
-_SLOW_COURSE = {
-    "assignments/hw/assignment.toml": 'title = "Slow"\nmodule = "hw"',
+_ONE_CHECK_COURSE = {
+    "assignments/hw/assignment.toml": 'title = "One check"\nmodule = "hw"',
     "solutions/hw/hw.py": "def answer():\n    # BEGIN SOLUTION\n    return 42\n    # END SOLUTION\n",
     "solutions/hw/checks/test_answer.py": f"{WEIGHT}@weight(1)\ndef test(student): assert student.answer() == 42\n",
 }
@@ -43,7 +44,7 @@ def _growth(root: Path) -> None:
 
 def _feeding(root: Path) -> None:
     """Work that sleeps needs no core, so a few cores can stand for many, until grading's own cost fills them."""
-    course = write(root / "course", _SLOW_COURSE)
+    course = write(root / "course", _ONE_CHECK_COURSE)
     rows: list[list[object]] = []
     for workers, threads in ((1, 1), (2, 5), (4, 25)):
         slots = workers * threads
@@ -56,20 +57,33 @@ def _feeding(root: Path) -> None:
 
 
 def own_cost(root: Path, small: int = 50, large: int = 450) -> None:
-    """The difference between two sizes of class leaves out the start. Pages and results are included."""
-    course = our_course(root / "course", "light")
+    """The difference between two sizes of class leaves out the start. Pages and results are included.
+
+    The command and the scheduler also tick over while they wait, which counts here. With few cores they mostly wait,
+    so the quick homework, on which they wait least, is nearest to their cost when they feed many workers.
+    """
+    light, quick = our_course(root / "light", "light"), write(root / "quick", _ONE_CHECK_COURSE)
+    timed(AUTOGRADER, "--course", quick, "build")
+    quick_class = {f"s{number}": "def answer():\n    return 42\n" for number in range(large)}
+    runs = {
+        "one quick check": (quick, quick_class, []),
+        "the light homework, `--scores-only`": (light, class_of(large), ["--scores-only"]),
+        "the light homework": (light, class_of(large), []),
+    }
     rows: list[list[object]] = []
-    with _cluster(root / "cluster", workers=1, threads=cores()) as cluster:
+    with _cluster(root / "cluster", workers=1, threads=4 * cores()) as cluster:
         scheduler = psutil.Process(cluster.scheduler.pid)
 
-        def processor_seconds(size: int, *options: str) -> tuple[float, float]:
-            export, out = _export(root / f"export-{size}", class_of(size)), root / f"out-{size}-{len(options)}"
+        def processor_seconds(title: str, size: int) -> tuple[float, float]:
+            course, students, options = runs[title]
+            folder = root / f"{len(rows)}-{size}"
+            export = _export(folder / "export", dict(islice(students.items(), size)))
             command_before, scheduler_before = _children_seconds(), sum(scheduler.cpu_times()[:2])
-            _grade(course, export, out, "--cluster", cluster.address, *options)
+            _grade(course, export, folder / "out", "--cluster", cluster.address, *options)
             return _children_seconds() - command_before, sum(scheduler.cpu_times()[:2]) - scheduler_before
 
-        for title, options in (("`--scores-only`", ["--scores-only"]), ("default", [])):
-            few, many = processor_seconds(small, *options), processor_seconds(large, *options)
+        for title in runs:
+            few, many = processor_seconds(title, small), processor_seconds(title, large)
             each = [1000 * (more - less) / (large - small) for less, more in zip(few, many)]
             rows.append([title, *each, round(1000 / max(each))])
     header = ["run", "the command", "the scheduler", "workers fed on one-second homework"]
