@@ -213,6 +213,24 @@ READING = {
         {"small.ipynb": notebook(having(shift=USES_ONE), "np.exp(0)", "print(2)", "3;", "ONE = _ * Out[2]")},
         "",
     ),
+    "pylab": ({"small.ipynb": notebook("%pylab inline", having(shift="return a + exp(0)")[len(IMPORT) :])}, ""),
+    "await": (
+        {"small.ipynb": notebook(having(shift=USES_ONE), "import asyncio\nONE = await asyncio.sleep(0.01, 1)")},
+        "",
+    ),
+    "reset": (
+        {
+            "small.ipynb": notebook(
+                "ONE = 2", "%reset -f", having(shift=USES_ONE), "ONE = globals().get('ONE', 1)", "%reset -f"
+            )
+        },
+        "",
+    ),
+    "a magic of their own": ({"small.ipynb": notebook(REST, "%%question 3\n" + SHIFT)}, ""),
+    "a timing's result": (
+        {"small.ipynb": notebook(having(shift=USES_ONE), "t = %timeit -o -n 2 square(1)\nONE = int(t.best < 9)")},
+        "",
+    ),
     "a timed cell changes nothing": ({"small.ipynb": notebook(CORRECT, "%%timeit\nsquare = abs")}, ""),
     "work written to a file": ({"small.ipynb": notebook("%%writefile work.py\n" + CORRECT)}, ""),
     "first line indented": ({"small.py": "  " + CORRECT}, ""),

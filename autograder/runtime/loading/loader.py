@@ -1,6 +1,7 @@
 """Loads a submission: its main file or notebook, or each of its several files."""
 
 import ast
+import builtins
 import importlib.machinery
 import os
 import sys
@@ -17,7 +18,7 @@ from autograder.runtime.loading.notes import Notes
 from autograder.runtime.loading.plotting import Plotter
 from autograder.runtime.loading.runner import Runner
 from autograder.runtime.loading.script import SCRIPT, Script
-from autograder.runtime.loading.shell import Shell
+from autograder.runtime.loading.shell import FORGOTTEN, Shell
 from autograder.runtime.loading.sources import Sources
 from autograder.runtime.loading.statements import Statement
 from autograder.runtime.loading.stretches import Stretches
@@ -100,7 +101,10 @@ class Loader:
         return gathered({path: importlib.import_module(import_name(file)) for path, file in files.items()})
 
     def _adopt_missing_names(self, main: ModuleType) -> None:
-        """A script may import only some of the graded names from the files that hold the work."""
+        """A script may import only some graded names from the files with the work, and `%reset` may come last."""
+        for name, value in vars(main).pop(FORGOTTEN, {}).items():
+            if not hasattr(builtins, name):
+                vars(main).setdefault(name, value)
         for path, module in self._files.modules.items():
             if self._sources.name_of(path) not in self._program.provided:
                 for name in self._runner.graded & vars(module).keys():

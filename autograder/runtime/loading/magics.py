@@ -11,6 +11,7 @@ _WITHOUT_PERCENT = re.compile(r"\s*(cd|run|mkdir)[ \t]+[\w./~'\"-][^=(\n]*\s*") 
 _PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.M)
 # Colab's export to .py turns a whole %%time cell into comments.
 _COMMENTED_CELL = re.compile(r"^# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n((?:#.*\n)+)", re.M)
+_HOLDS_DEFINITION = re.compile(r"^(def|class) \w+.*:\s*$", re.M)
 _RUN_THEIR_CODE = {"time", "capture", "prun"}
 _HOLD_CODE = {*_RUN_THEIR_CODE, "timeit", "writefile", "file", "commented"}
 
@@ -45,6 +46,8 @@ def code_in(statement: ast.stmt) -> MagicCode | None:
                     file = ast.unparse(options[0]).strip("' ") if options and "file" in name else ".py"
                     if file.endswith(".py") and (method == "run_cell_magic" or name == "time"):
                         return MagicCode(code, name in _RUN_THEIR_CODE)
+                case [_, _, ast.Constant(str(code))] if _HOLDS_DEFINITION.search(code):  # a magic of the student's own
+                    return MagicCode(code, is_run=False)
     return None
 
 
@@ -85,5 +88,7 @@ def _line_magic_call(found: re.Match[str]) -> str:
     before, name, argument = found.groups()
     if name == "time":
         return before + argument
+    if name == "pylab":
+        return f"{before}from pylab import *; import numpy, numpy as np, matplotlib.pyplot as plt"
     continued = "\n" * argument.count("\n")
     return f"{before}get_ipython().run_line_magic({name or 'system'!r}, {argument.strip()!r}{continued})"

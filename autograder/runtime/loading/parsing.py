@@ -18,7 +18,7 @@ _Placed = Iterator[tuple[ast.stmt, Runs]]
 def statements_of(cells: list[Cell], notes: list[str]) -> list[Statement]:
     """Each syntax error is explained in `notes`. The source goes into `linecache`, for tracebacks and `inspect`."""
     statements: list[Statement] = []
-    flags = 0
+    flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if any(cell.number for cell in cells) else 0
     reads_outputs = any(cell.number and magics.reads_outputs(cell.text) for cell in cells)
     for count, cell in enumerate(cells, 1):
         linecache.cache[cell.filename] = (len(cell.text), None, io.StringIO(cell.text).readlines(), cell.filename)

@@ -4,11 +4,12 @@ import ast
 import sys
 from collections.abc import Callable
 from functools import cached_property
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 
 from autograder.runtime.loading.budget import Budget, Cut
 from autograder.runtime.loading.dependencies import Dependencies
 from autograder.runtime.loading.notes import Notes
+from autograder.runtime.loading.shell import run_to_completion
 from autograder.runtime.loading.sources import Sources
 from autograder.runtime.loading.statements import Statement
 from autograder.runtime.loading.swap import Swapper
@@ -60,7 +61,7 @@ class Runner:
 
         try:
             with self.budget.watching(statement.code, might_matter, has_overrun=where in self.program.overran):
-                exec(statement.code, namespace)
+                _run(statement.code, namespace)
         except Cut as cut:
             namespace.update(before)  # a sweep that is stopped midway must not leave a constant at one of its values
             if cut.after is None:
@@ -80,6 +81,12 @@ class Runner:
                         return True
             frame = frame.f_back
         return False
+
+
+def _run(code: CodeType, namespace: dict[str, object]) -> None:
+    awaited = eval(code, namespace)
+    if awaited is not None:  # a notebook's statement with `await` in it
+        run_to_completion(awaited)
 
 
 def _catches(node: ast.AST, line: int, names: set[str]) -> bool:

@@ -1,16 +1,22 @@
 """What `get_ipython()` gives. The magics that can change an answer work, and the rest do nothing."""
 
+import contextlib
 import importlib
 import os
 import re
 import shlex
 import sys
-from collections.abc import Callable
+import timeit
+from collections.abc import Callable, Coroutine
+from types import SimpleNamespace
 from typing import Any
 
 from autograder.runtime.loading.inert import Inert
 
 Namespace = dict[str, Any]
+
+FORGOTTEN = "__forgotten__"  # among a notebook's names: those that `%reset` removed
+_TIMEIT_OPTIONS = re.compile(r"^(\s*-([nrp]\s*\d+|[a-z]+))*\s*")
 
 
 class Shell(Inert):
@@ -20,15 +26,22 @@ class Shell(Inert):
         super().__init__()
         self._run_file = run_file
 
-    def run_line_magic(self, name: str, line: str) -> None:
+    def run_line_magic(self, name: str, line: str) -> Any:
+        names = sys._getframe(1).f_globals
+        if name == "timeit" and "-o" in line.split():  # otherwise it only prints
+            return _timing(_TIMEIT_OPTIONS.sub("", line), names)
         if name == "run":
-            self._run(shlex.split(line, comments=True), sys._getframe(1).f_globals)
+            self._run(shlex.split(line, comments=True), names)
+        elif name == "reset" and all(word.startswith("-") for word in line.split()):
+            forgotten = {own: names.pop(own) for own in list(names) if not own.startswith("__")}
+            names[FORGOTTEN] = names.get(FORGOTTEN, {}) | forgotten
         elif name == "cd":
             os.chdir(line.strip("'\" "))
         elif name in ("env", "set_env") and (setting := re.fullmatch(r"(\w+)\s*[= ]\s*(.*)", line)):
             os.environ[setting[1]] = setting[2]
         elif name in ("system", "mkdir"):
             self.system(line if name == "system" else f"mkdir {line}")
+        return None
 
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
         """The code in a cell such as `%%time` was taken out of it when it was parsed."""
@@ -57,3 +70,26 @@ class Shell(Inert):
         file = next(word for word in words if not word.startswith("-"))
         path = next((path for path in (file, f"{file}.py", f"{file}.ipynb") if os.path.isfile(path)), file)
         self._run_file(os.path.abspath(path), names, "-i" in words or path.endswith(".ipynb"))
+
+
+def _timing(code: str, names: Namespace) -> SimpleNamespace:
+    """Of a single run, since nobody is waiting for a precise figure."""
+    seconds = timeit.timeit(code, number=1, globals=names)
+    return SimpleNamespace(
+        best=seconds, worst=seconds, average=seconds, stdev=0.0, timings=[seconds], loops=1, repeat=1
+    )
+
+
+def run_to_completion(statement: Coroutine[Any, Any, Any]) -> None:
+    import asyncio  # only now, since few notebooks use `await`
+
+    class Loop(asyncio.SelectorEventLoop):
+        """Without the pair of sockets by which other threads wake it: confinement allows no socket."""
+
+        def _make_self_pipe(self) -> None:
+            pass
+
+        _close_self_pipe = _write_to_self = _make_self_pipe
+
+    with contextlib.closing(Loop()) as loop:
+        loop.run_until_complete(statement)
