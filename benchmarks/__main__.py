@@ -19,6 +19,7 @@ for name in sys.argv[1:] or (
     "pytorch",
     "similarity",
     "notebooks",
+    "untidy_work",
     "faulty_lines",
     "failing_class",
     "cluster",
