@@ -5,7 +5,7 @@ from types import ModuleType
 import pytest
 from support import CHECK_IMPORTS, REFERENCE, grading, write
 
-from autograder.runtime.loading.stateless import is_stateless
+from autograder.runtime.loading.stateless import stateless_definitions
 
 # Each counts its calls, or would if its state survived from one check to the next.
 COUNTERS = {
@@ -16,6 +16,14 @@ COUNTERS = {
     "default": "def count(seen=[]):\n    seen.append(1)\n    return len(seen)",
     "in a helper": "def more(*, seen={}):\n    seen[len(seen)] = 1\n    return len(seen)\ncount = lambda: more()",
     "attribute": "def count():\n    count.n = count.n + 1 if hasattr(count, 'n') else 1\n    return count.n",
+    "a class's attribute": "class C:\n    n = 0\ndef count():\n    C.n += 1\n    return C.n",
+    "the same by another name": "class C:\n    n = 0\ndef count(c=C):\n    c.n += 1\n    return c.n",
+    "a new one": "class C: ...\ndef count():\n    c = type(C())\n    c.n = 1 + hasattr(c, 'n')\n    return c.n",
+    "a function's by another name": "def count():\n    f = count\n    f.n = 1 + hasattr(f, 'n')\n    return f.n",
+    "a base's list": "class B:\n    s = []\nclass C(B): ...\ndef count():\n    return C().s.append(1) or len(C.s)",
+    "a shared object": "class C:\n    n = 0\ndef count(c=C()):\n    c.n += 1\n    return c.n",
+    "a property": "s = []\nclass C:\n    n = property(lambda _: s.append(1) or len(s))\ncount = lambda: C().n",
+    "in a library": "import numpy as np\nnp.fft.n = 0\ndef count():\n    np.fft.n += 1\n    return np.fft.n",
     "closure": "count = (lambda seen: lambda: seen.append(1) or len(seen))([])",
     "iterator": "numbers = iter(range(1, 9))\ndef count():\n    return next(numbers)",
     "namespace": "def count():\n    globals()['n'] = globals().get('n', 0) + 1\n    return n",
@@ -49,6 +57,36 @@ def test_no_counter_survives_a_check(tmp_path):
     assert scores == dict.fromkeys(COUNTERS, 4)
 
 
+METHODS = {
+    "def __init__(self): super().__init__(); self.W, self.b = np.ones(2), 0": True,
+    "def step(self, p): self.W -= 1; p.value.grad += self.W": True,
+    "def add(self):\n  out = Layer()\n  def back(): self.grad += out.grad\n  out.back = back": True,
+    "@property\n def size(self): return self.W.size": True,
+    "def f(self): np.pi = 3": False,
+    "def f(self): np.pi += 1": False,
+    "def f(self): self.a = np.pi = 3": False,
+    "def f(self): self.a, np.pi = self.b, self.c": False,
+}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_class_needs_no_fork_unless_state_outlives_its_objects(method):
+    module = ModuleType("hw")
+    exec(f"import numpy as np\nclass Layer:\n {method}", vars(module))
+    assert bool(stateless_definitions(module, ["Layer"])) == METHODS[method]
+
+
+def test_what_a_check_assigns_to_a_class_is_undone():
+    module = ModuleType("hw")
+    exec("class Layer:\n size = 1\n @staticmethod\n def f(): return 1", vars(module))
+    definitions, layer = stateless_definitions(module, ["Layer"]), module.Layer
+    layer.f, layer.extra, module.Layer = None, 1, None
+    del layer.size
+    definitions.restore()
+    assert (module.Layer().f(), layer.size, hasattr(layer, "extra")) == (1, 1, False)
+    assert [definitions.can_undo_assignment_to(owner) for owner in (layer, layer(), pytest)] == [True, True, False]
+
+
 TORCH_MODULES = {
     "def __init__(self):\n  super().__init__(); self.fc = nn.Linear(1, 1)\n def f(self, x): return torch.relu(x)": 1,
     "seen = []\n def forward(self, x): self.seen.append(x)": 0,
@@ -65,11 +103,11 @@ def test_a_pytorch_module_needs_no_fork_unless_state_outlives_its_objects(body):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     module = ModuleType("hw")
     exec(f"import torch\nfrom torch import nn\nSHARED = nn.Linear(1, 1)\nclass Net(nn.Module):\n {body}", vars(module))
-    assert is_stateless(module, ["Net"]) == TORCH_MODULES[body]
+    assert bool(stateless_definitions(module, ["Net"])) == TORCH_MODULES[body]
 
 
 @pytest.mark.parametrize(("names", "expected"), [(["fit_digits", "predict"], True), (["demo"], False)])
 def test_ordinary_numpy_functions_need_no_fork(names, expected):
     module = ModuleType("neural_net")
     exec(REFERENCE, vars(module))
-    assert is_stateless(module, names) == expected
+    assert bool(stateless_definitions(module, names)) == expected

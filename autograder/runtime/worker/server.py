@@ -13,7 +13,7 @@ from autograder.runtime.loading.printing import Printed
 from autograder.runtime.loading.tracebacks import describe
 from autograder.runtime.protocol.calls import Callback, CallbackReply, Change, ObjectChange, Reply, Request
 from autograder.runtime.protocol.channel import Answer, Frame
-from autograder.runtime.protocol.codecs import codec_of, is_array_like, libraries_of, summary
+from autograder.runtime.protocol.codecs import codec_of, is_array_like, summary
 from autograder.runtime.protocol.lineage import lineage_of
 from autograder.runtime.protocol.operations import OPERATIONS
 from autograder.runtime.protocol.side import TENSOR_TAGS, Side
@@ -57,7 +57,8 @@ class Server(Side):
     def __init__(self, module: ModuleType, capture: bool = True) -> None:
         super().__init__(is_check=False)
         self.last_error: BaseException | None = None
-        self.has_assigned = False
+        self.assigned_to: list[Any] = []  # the objects whose attributes the check set or deleted
+        self.may_have_changed_anything = False
         self._objects: list[Any] = [module]
         self._numbers = {id(module): 0}
         self._capture = capture
@@ -70,7 +71,6 @@ class Server(Side):
         given, reply = _Arguments(), Reply()
         decoder = Decoder(frame, partial(self._resolve, given.objects), Request)
         request: Request = decoder.message
-        self.has_assigned |= request.operation == "same"
         operands: list[Any] = []
         printed, outer = Printed(), sys.stdout
         if self._capture:
@@ -80,8 +80,10 @@ class Server(Side):
             operands = [decoder.unpack(operand) for operand in request.operands]
             keywords = {name: decoder.unpack(value) for name, value in request.keywords.items()}
             given.mutables, given.before = decoder.mutables, [given.state(value) for value in decoder.mutables]
-            if request.operation in ("setattr", "delattr"):  # but a model of stateless code ends with the check
-                self.has_assigned |= "torch" not in libraries_of(type(operands[0]))
+            if request.operation in ("setattr", "delattr"):
+                self.assigned_to.append(operands[0])
+            elif request.operation == "same":  # a function that the check is about to call here
+                self.may_have_changed_anything |= operands[0] is not type
             if request.operation == "setattr":
                 reply.unheeded = attributes.unheeded(*operands[:2])
             if "torch" in sys.modules:

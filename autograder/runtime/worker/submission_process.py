@@ -21,7 +21,7 @@ from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.loading.loader import Loader
 from autograder.runtime.loading.parsing import statements_of
 from autograder.runtime.loading.printing import Printed
-from autograder.runtime.loading.stateless import is_stateless
+from autograder.runtime.loading.stateless import Definitions, stateless_definitions
 from autograder.runtime.model.source import Cell
 from autograder.runtime.protocol.calls import Request
 from autograder.runtime.protocol.channel import BEGIN_CHECK, EXITED, REPLY, REQUEST, Channel, Frame
@@ -37,7 +37,10 @@ _read_program = msgspec.msgpack.Decoder(Program).decode
 
 def serve_submission(channel: Channel, scratch: str, stack_fd: int) -> None:
     for module, program in _loads(channel, scratch, stack_fd):
-        (_serve_checks if is_stateless(module, program.entry_points) else _fork_checks)(channel, module)
+        if definitions := stateless_definitions(module, program.entry_points):
+            _serve_checks(channel, module, definitions)
+        else:
+            _fork_checks(channel, module)
 
 
 def main_without_fork(scratch: str) -> None:
@@ -91,15 +94,18 @@ def _loads(channel: Channel, scratch: str, stack_fd: int) -> Iterator[tuple[Modu
         module, loaded = loader.resume(_read_program(channel.receive()[1]).until)
 
 
-def _serve_checks(channel: Channel, module: ModuleType) -> None:
+def _serve_checks(channel: Channel, module: ModuleType, definitions: Definitions) -> None:
     python_state, numpy_state = random.getstate(), np.random.get_state()
     gc.freeze()
     while channel.receive()[0] == BEGIN_CHECK:
-        is_changed = _serve(channel, module).has_assigned
+        server = _serve(channel, module)
+        is_undone = all(map(definitions.can_undo_assignment_to, server.assigned_to))
+        is_changed = server.may_have_changed_anything or not is_undone
+        del server
+        gc.collect()  # one check's models must not count against the next one's memory
+        definitions.restore()
         random.setstate(python_state)
         np.random.set_state(numpy_state)
-        if "torch" in sys.modules:
-            gc.collect()  # one check's models must not count against the next one's memory
         channel.send(EXITED, bytes(2) + b"changed by the check" * is_changed)
 
 
