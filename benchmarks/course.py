@@ -1,17 +1,22 @@
 """Every command on our own assignments."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from autograder.build.outputs.notebook import own_cells
+from autograder.course.assignment import Assignment
 from benchmarks.harness import (
     AUTOGRADER,
     REPOSITORY,
     gradescope_image,
+    notebook,
     peak_memory,
+    processor_seconds,
     table,
     timed,
     typical,
@@ -20,6 +25,8 @@ from benchmarks.harness import (
 from benchmarks.homeworks import REFERENCE, class_of
 from benchmarks.master_notebooks import FILES, nbgrader_master
 
+_NAMES = sorted(path.name for path in (REPOSITORY / "assignments").iterdir())
+_FIRST_ANSWER = re.compile(r"# BEGIN SOLUTION\n(.*\n)*? +return ")
 _IN_PROCESS = """
 import pathlib, pytest, neural_net, numpy
 student = reference = pytest.fixture(lambda: neural_net)
@@ -30,15 +37,16 @@ data = pytest.fixture(lambda: lambda name: pathlib.Path("data", name))
 
 def run(root: Path) -> None:
     rows = []
-    for name in sorted(path.name for path in (REPOSITORY / "assignments").iterdir()):
+    for name in _NAMES:
         reference = _reference(name)
         build = (AUTOGRADER, "build", name, "--out", root)
-        cold, unchanged = timed(*build), typical(*build, runs=3)
-        grade = typical(AUTOGRADER, "grade", name, reference, runs=3)
+        cold, unchanged = timed(*build), timed(*build)
+        grade = typical(AUTOGRADER, "grade", name, reference, runs=1)
         memory = peak_memory(AUTOGRADER, "grade", name, reference)[1]
         rows.append([name, cold, unchanged, grade, round(memory), timed(AUTOGRADER, "audit", name)])
     table("Seconds", ["assignment", "cold `build`", "unchanged `build`", "`grade`", "its MB", "`audit`"], rows)
     _against_pytest(root)
+    _notebooks(root)
     _other_commands(root)
 
 
@@ -46,6 +54,24 @@ def _reference(name: str) -> Path:
     """A module, or a package."""
     package = REPOSITORY / "solutions" / name / name.replace("-", "_")
     return package if package.is_dir() else package.with_suffix(".py")
+
+
+def _notebooks(root: Path) -> None:
+    """The same work as a .py file, and as the handout's notebook, in which the experiments are top-level code."""
+    rows = []
+    for name in (name for name in _NAMES if _reference(name).is_file()):
+        config, right = Assignment(REPOSITORY, name).config, _reference(name).read_text(encoding="utf-8")
+        for kind, source in (("right", right), ("wrong", _FIRST_ANSWER.sub(r"\g<0>2 * ", right, count=1))):
+            cells = notebook(*((cell, {}) for cell in own_cells(name, config, source)))
+            seconds, scores = [], set()
+            for file, text in {f"{config.module}.py": source, f"{config.module}.ipynb": cells}.items():
+                work, results = write(root / kind, {file: text}) / file, root / "results.json"
+                seconds.append(processor_seconds(AUTOGRADER, "grade", name, work, "--json", results))
+                scores.add(sum(test["score"] for test in json.loads(results.read_text())["tests"]))
+            if len(scores) > 1:
+                raise RuntimeError(f"the notebook of {name} has another score than its .py file: {scores}")
+            rows.append([name, kind, *scores, *seconds, seconds[1] / seconds[0]])
+    table("Processor seconds for `grade`", ["assignment", "solved", "score", ".py", "notebook", "ratio"], rows)
 
 
 def _other_commands(root: Path) -> None:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -16,6 +17,7 @@ from benchmarks.homeworks import HOMEWORKS
 REPOSITORY = Path(__file__).parents[1]
 AUTOGRADER = Path(sys.executable).with_name("autograder")
 SHARED_CHECKS = Path(__file__).with_name("shared_checks.py").read_text(encoding="utf-8")
+MEMORY_CAP_MB = 768  # for all of a command's processes together
 WEIGHT = "from gradescope_utils.autograder_utils.decorators import weight\n"
 
 
@@ -34,6 +36,14 @@ def typical(*command: object, runs: int = 7, **options: object) -> float:
     return statistics.median([timed(*command, **options) for _ in range(runs + 1)][1:])
 
 
+def processor_seconds(*command: object) -> float:
+    """Of all the command's processes. Other work on the machine changes these less than it does the real time."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    timed(*command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 def peak_memory(*command: object, **env: object) -> tuple[float, float]:
     """Seconds, and the most megabytes that the command's processes held together (proportional set size)."""
     environment = os.environ | {name: str(value) for name, value in env.items()}
@@ -43,7 +53,10 @@ def peak_memory(*command: object, **env: object) -> tuple[float, float]:
     ) as process:
         while process.poll() is None:
             peak = max(peak, _kilobytes(process.pid))
-            time.sleep(max(0.01, (time.perf_counter() - start) / 50))
+            if peak > MEMORY_CAP_MB * 1024:
+                process.terminate()
+                raise RuntimeError(f"{command} took more than {MEMORY_CAP_MB} MB")
+            time.sleep(min(max(0.01, (time.perf_counter() - start) / 50), 0.2))
     if process.returncode:
         raise RuntimeError(f"{command} failed")
     return time.perf_counter() - start, peak / 1024

@@ -1,21 +1,23 @@
-"""Large inputs: big submissions, big assignments and big classes."""
+"""Large inputs: big submissions, big assignments and big classes. Each fails if it passes the cap on memory."""
 
+import csv
 import json
 from pathlib import Path
 
+from benchmarks.faulty_lines import read_set
 from benchmarks.harness import (
     AUTOGRADER,
     WEIGHT,
     notebook,
-    one_core,
     our_course,
     peak_memory,
     table,
     timed,
-    typical,
     write,
 )
 from benchmarks.homeworks import REFERENCE, class_of
+
+USUAL_CLASS = 400
 
 _IDENTITY = "def identity(x):\n    # BEGIN SOLUTION\n    return x\n    # END SOLUTION\n"
 _ASSIGNMENTS = {
@@ -40,6 +42,10 @@ def _large_inputs(root: Path) -> None:
     submissions = {
         "the reference": ("a.py", REFERENCE),
         "a 20 MB notebook": ("b.ipynb", notebook((REFERENCE, {}), outputs=(picture,))),
+        "a notebook of 1,000 cells": (
+            "e.ipynb",
+            notebook(*((cell, {}) for cell in [*helpers.split("\n\n"), REFERENCE])),
+        ),
         "a 5,000-line submission": ("c.py", helpers + REFERENCE),
         "the same with a syntax error": ("d.py", f"{helpers}def broken(:\n{REFERENCE}"),
     }
@@ -57,35 +63,45 @@ def _large_inputs(root: Path) -> None:
         cases.append((title, ("--course", course, "grade", "hw", course / "solutions/hw/hw.py")))
     rows = []
     for title, arguments in cases:
-        seconds = typical(AUTOGRADER, *arguments, "--json", root / "results.json", runs=3)
+        command = (AUTOGRADER, *arguments, "--json", root / "results.json")
+        timed(*command)  # builds the assignment
+        seconds, megabytes = peak_memory(*command)
         if any(test["status"] != "passed" for test in json.loads((root / "results.json").read_text())["tests"]):
             raise RuntimeError(f"{title} lost points")
-        rows.append([title, seconds, round(peak_memory(AUTOGRADER, *arguments)[1])])
+        rows.append([title, seconds, round(megabytes)])
     table("`grade` on large inputs", ["input", "seconds", "MB"], rows)
 
 
 def _large_classes(root: Path) -> None:
-    light, flagship = (
-        ("--course", our_course(root / "light", "light"), "grade-class", "hw"),
-        ("grade-class", "neural-net"),
-    )
-    # Each student is wrong in a way of their own, so no picture can be reused.
-    wrong = {name: source.replace("(0, -a)", "(0, -a * (2 + STUDENT))") for name, source in class_of(40).items()}
+    light = ("--course", our_course(root / "light", "light"), "grade-class", "hw")
     classes = {
-        "300 on the light homework": (light, class_of(300)),
-        "3,000 on the light homework": (light, class_of(3000)),
-        "40 on neural-net": (flagship, class_of(40)),
-        "40 on neural-net, every sigmoid wrong": (flagship, wrong),
+        "60 on neural-net, half with a bug and one with a hang": (("grade-class", "neural-net"), _class_with_bugs()),
+        f"{USUAL_CLASS} on the light homework, `--scores-only`": ((*light, "--scores-only"), class_of(USUAL_CLASS)),
+        "ten times as many": ((*light, "--scores-only"), class_of(10 * USUAL_CLASS)),
     }
     rows = []
     for number, (title, (arguments, students)) in enumerate(classes.items()):
-        folder = root / f"class-{number}"
-        command = (AUTOGRADER, *arguments, _export(folder / "export", students), "--out")
-        with one_core():
-            one = timed(*command, folder / "one")
-        every, again = timed(*command, folder / "all"), timed(*command, folder / "all")
-        rows.append([title, one, every, one / every, again, round(peak_memory(*command, folder / "memory")[1])])
-    table("`grade-class`, in seconds", ["class", "one core", "all cores", "ratio", "again, unchanged", "MB"], rows)
+        folder = write(root / f"class-{number}", {"roster.csv": _roster(students)})
+        export = _export(folder / "export", students)
+        command = (AUTOGRADER, *arguments, export, "--roster", folder / "roster.csv", "--out", folder / "out")
+        seconds, megabytes = peak_memory(*command)
+        with (folder / "out/grades.csv").open(encoding="utf-8-sig") as file:
+            if sum(bool(row["total"]) for row in csv.DictReader(file)) != len(students):
+                raise RuntimeError(f"{title}: not everyone has one grade")
+        rows.append([title, seconds, round(megabytes), timed(*command)])
+    table("`grade-class` with a roster, on all cores", ["class", "seconds", "MB", "again, unchanged"], rows)
+
+
+def _class_with_bugs() -> dict[str, str]:
+    """No two bugs are the same. The hang is in the sigmoid, which nearly every check reaches."""
+    bugs = [bug for name in ("set1", "set2") for bug in read_set(name) if bug.assignment == "neural-net"][:30]
+    hanging = REFERENCE.replace("return np.exp(-np.logaddexp(0, -a))", "while True: pass")
+    sources = [*(bug.source for bug in bugs), hanging, *[REFERENCE] * (59 - len(bugs))]
+    return {f"s{number:04}": f"{source}\nSTUDENT = {number}\n" for number, source in enumerate(sources)}
+
+
+def _roster(students: dict[str, str]) -> str:
+    return "name,email\n" + "".join(f"{name},{name}@example.edu\n" for name in students)
 
 
 def _export(root: Path, students: dict[str, str]) -> Path:
