@@ -67,6 +67,16 @@ def test_a_wrong_sigmoid_costs_once_and_its_correction_stays_off_the_leaderboard
     assert [entry.value < 20 for entry in result.leaderboard] == [True]
 
 
+def test_a_rerun_does_not_wait_for_the_demonstration():
+    bundle = built(Assignment(REPOSITORY, "neural-net"))
+    work = Submission.of_source(f"{REFERENCE}\nimport time\ndef demo(): time.sleep(1)\nX = demo()", bundle)
+    with Sandbox(bundle, confined=False) as sandbox:
+        host = sandbox.host(work, bundle.private.corrections["sigmoid"])
+        host.load()
+        host.close()
+    assert any("no graded definition needs" in note for note in host.loaded.notes)
+
+
 def test_a_hanging_sigmoid_costs_once():
     bundle = built(Assignment(REPOSITORY, "neural-net"))
     public = replace(bundle.public, config=replace(bundle.config, limits=Limits(check_seconds=2)))

@@ -1,6 +1,7 @@
 """Runs one top-level statement: within its time, with the grader told of it, and with swapped definitions put in."""
 
 import ast
+import re
 import sys
 from collections.abc import Callable
 from functools import cached_property
@@ -14,6 +15,7 @@ from autograder.runtime.loading.sources import Sources
 from autograder.runtime.loading.statements import Statement
 from autograder.runtime.loading.swap import Swapper
 from autograder.runtime.loading.tracebacks import STUDENT_MARK
+from autograder.runtime.model.source import Swap
 from autograder.runtime.protocol.messages import Program
 from autograder.runtime.text import points
 
@@ -32,7 +34,7 @@ class Runner:
     @cached_property
     def dependencies(self) -> Dependencies:
         """Worked out only when a statement is slow or fails."""
-        shared = (name for swap in self.program.swaps for name in swap.shared)
+        shared = (name for swap in self.program.swaps for name in _shared_and_used(swap))
         return Dependencies(self._sources.reachable(), self.graded.union(shared), self.notes.is_wholly_ours)
 
     def execute(self, statement: Statement, module: ModuleType, swappers: list[Swapper]) -> BaseException | None:
@@ -87,6 +89,11 @@ def _run(code: CodeType, namespace: dict[str, object]) -> None:
     awaited = eval(code, namespace)
     if awaited is not None:  # a notebook's statement with `await` in it
         run_to_completion(awaited)
+
+
+def _shared_and_used(swap: Swap) -> set[str]:
+    """A swap is offered all of the given code. Were `demo` needed for that, every rerun would wait for it."""
+    return set(re.findall(r"\w+", "\n".join(swap.statements))).intersection(swap.shared)
 
 
 def _catches(node: ast.AST, line: int, names: set[str]) -> bool:
