@@ -6,6 +6,8 @@ from course_plots import draw_digits, draw_losses, draw_weights, panels, show
 from training import convolution, digits, fitting, layers, modes, optimizers
 from training_data import CURVATURES, shift_digits, valley_gradient
 
+RADIUS = 0.1  # within which an optimizer has settled
+
 
 def run_all():
     for experiment in (race, overfitting, normalisation, shifted):
@@ -32,7 +34,8 @@ def race():
         ax.contour(across, up, heights, levels=[0.1, 0.5, 2, 6, 15, 35, 70], colors="lightgrey")
         ax.plot(*path[: time + 1].T, ".-", linewidth=0.7, markersize=3)
         ax.plot(0, 0, "k*", markersize=10)
-        ax.set(title=f"{name}: {time} steps at lr = {lr:.2g}", xlabel="$w_1$", ylabel="$w_2$")
+        title = f"{name} at lr = {lr:.2g}:\n{time} steps to settle within {RADIUS}"
+        ax.set(title=title, xlabel="$w_1$", ylabel="$w_2$")
 
 
 def _quickest_path(step):
@@ -41,7 +44,7 @@ def _quickest_path(step):
         with np.errstate(all="ignore"):
             path = np.asarray(optimizers.descend(step, valley_gradient, np.array([-4.0, 1.0]), lr, 300))
         if np.all(np.abs(path) < 100):
-            runs.append((optimizers.settling_time(path, 0.1), lr, path))
+            runs.append((optimizers.settling_time(path, RADIUS), lr, path))
     return min(runs, key=lambda run: run[0])
 
 
@@ -54,7 +57,7 @@ def overfitting():
     }
     for ax, (title, (train, validation)) in zip(panels(1, 3), curves.items()):
         best = np.argmin(validation)
-        ax.plot(best + 1, validation[best], "ko", zorder=3, label=f"best epoch: {validation[best]:.2f}")
+        ax.plot(best + 1, validation[best], "ko", zorder=3, label=f"lowest loss: {validation[best]:.2f}")
         draw_losses(ax, {"training": train, "validation": validation}, title)
         ax.set_ylim(0, 1.5)
 

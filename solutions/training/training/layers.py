@@ -55,7 +55,7 @@ class ReLU(Layer):
 
 
 class Flatten(Layer):
-    """From (N, C, H, W) to (N, C * H * W)."""
+    """From (N, C, H, V) to (N, C * H * V)."""
 
     def forward(self, X, training):
         self.input_shape = np.shape(X)
