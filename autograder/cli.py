@@ -149,7 +149,7 @@ def build(course: Path | None, names: tuple[str, ...], out: Path | None) -> None
 def grade(
     course: Path | None, name: str, submission: Path, json_file: Path | None, html_file: Path | None, trust: bool
 ) -> None:
-    """Grade one file, folder or zip with all of the checks."""
+    """Grade one file, folder or archive with all of the checks."""
     with start_early() as launcher:
         from autograder.build.cache import built
         from autograder.build.rehearse import rehearse_once
@@ -185,7 +185,7 @@ def grade(
 @click.option("--roster", type=_EXISTING_FILE, help="The class list, as a CSV. The output folder remembers it.")
 @click.option("--earlier", type=_EXISTING, multiple=True, help="A past term's export, to compare with. Repeatable.")
 @click.option("--plain-folder", is_flag=True, help="Take each entry as one student's, whatever it is named.")
-@click.option("--jobs", type=click.IntRange(1), help="How many submissions to grade at once. Default: one a core.")
+@click.option("--jobs", type=click.IntRange(1), help="How many to grade at once. Default: one on each core.")
 @click.option("--cluster", metavar="ADDRESS", help="Grade on the workers of this Dask scheduler, always confined.")
 @click.option("--scores-only", is_flag=True, help="Skip the search for faulty lines, and for similar work.")
 @_trust
@@ -216,7 +216,7 @@ def grade_class(
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free one.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port to serve on. Default: any free one.")
 def review(folder: Path, port: int) -> None:
     """Read and mark a graded class in the browser. DIR is the --out of grade-class."""
     from autograder.classroom.review.serve import serve
@@ -227,7 +227,7 @@ def review(folder: Path, port: int) -> None:
 @main.command()
 @click.argument("folders", nargs=-1, required=True, type=_EXISTING, metavar="DIR...")
 @click.option("--out", type=_FILE, required=True, help="The CSV to write. Import files go beside it.")
-@click.option("--weight", "weights", multiple=True, metavar="NAME=N", help="One for each. Default: their points.")
+@click.option("--weight", "weights", multiple=True, metavar="NAME=N", help="An assignment's worth. Default: its points.")
 @click.option("--drop-lowest", type=click.IntRange(0), default=0, metavar="N", help="Drop each student's lowest N.")
 @click.option("--late-days", type=click.IntRange(0), default=0, metavar="N", help="Free late days for the term.")
 def gradebook(folders: tuple[Path, ...], out: Path, weights: tuple[str, ...], drop_lowest: int, late_days: int) -> None:
@@ -245,7 +245,7 @@ def gradebook(folders: tuple[Path, ...], out: Path, weights: tuple[str, ...], dr
 @click.option("--mutate", is_flag=True, help="Also list the small changes to the reference that no check notices.")
 @click.pass_obj
 def audit(course: Path | None, names: tuple[str, ...], seeds: int, mutate: bool) -> None:
-    """Grade the grader."""
+    """Test the checks on solutions whose right score is known."""
     from autograder.authoring import audit_report
     from autograder.authoring.audit import Audit
     from autograder.build.cache import built
