@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.runtime.errors import UsageError
-from autograder.runtime.text import decode, points, printable
+from autograder.runtime.text import bare_words, decode, points, printable
 
 MAX_MB = 20
 _LINES_ABOVE_THE_HEADER = 30  # such as a title, or Excel's "sep=" line
@@ -25,33 +25,29 @@ Row = Iterable[str | float | None]
 
 class Sheet(NamedTuple):
     header_line: int
-    headings: list[str]  # as `heading` spells them
+    headings: list[str]  # as `bare_words` spells them
     rows: list[tuple[int, dict[str, str]]]  # each with its line, and none of them blank
-
-
-def heading(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def read_sheet(path: Path, known: Collection[str], example: str) -> Sheet:
     """The header is the line with the most of the `known` headings. Errors show `example` as a header."""
     lines = io.StringIO(_text(path)).readlines()
     guesses = [(above, sep) for above in range(min(len(lines), _LINES_ABOVE_THE_HEADER)) for sep in _SEPARATORS]
-    counts = [sum(heading(cell) in known for cell in lines[above].split(sep)) for above, sep in guesses]
+    counts = [sum(bare_words(cell) in known for cell in lines[above].split(sep)) for above, sep in guesses]
     if not any(counts):
         raise UsageError(f"{path}:1: there is no header. Start the file with the line {example}")
     above, separator = guesses[counts.index(max(counts))]
     reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True, strict=True)
     rows = []
     try:
-        headings = [heading(cell) for cell in next(reader)]
+        headings = [bare_words(cell) for cell in next(reader)]
         for name in headings:
             if name in known and headings.count(name) > 1:
                 raise csv.Error(f"the column {name!r} is there twice. Remove one")
         for cells in ([cell.strip() for cell in row] for row in reader):
             if any(cell for cell, name in zip(cells, headings + [""] * len(cells)) if not name):
                 raise csv.Error("a cell is under no heading. Put quotes around text that holds the separator")
-            is_header_again = [heading(cell) for cell in cells] == headings
+            is_header_again = [bare_words(cell) for cell in cells] == headings
             if any(cells) and not is_header_again:
                 rows.append((above + reader.line_num, dict(zip(headings, cells))))
     except csv.Error as error:

@@ -19,6 +19,11 @@ def printable(text: str, limit: int = 100_000) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
+def bare_words(text: str) -> str:
+    """For comparing headings and titles: `text` without its case, punctuation and spacing."""
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
 def points(value: float) -> str:
     """A score as every report writes it."""
     return f"{value:.6f}".rstrip("0").rstrip(".")

@@ -17,7 +17,7 @@ from autograder.classroom.work.files import DOCUMENTS, PICTURES, File, digest_of
 from autograder.classroom.work.notebook import NotebookCell, joined, read_notebook
 from autograder.course import answer_sheet
 from autograder.runtime.model.config import Config, Question
-from autograder.runtime.text import decode
+from autograder.runtime.text import bare_words, decode
 
 BLANK = "blank"  # the digest of every answer with nothing in it
 
@@ -109,8 +109,9 @@ def _nbgrader(cell: NotebookCell) -> dict[str, object]:
 def _in_otter_block(cells: list[NotebookCell], name: str, config: Config) -> dict[int, NotebookCell]:
     """Otter's handouts do not name their questions, so they are known by their prompts, or else by their order."""
     blocks = list(_blocks(cells, _OTTER_BEGIN, _OTTER_END))
-    prompts = [_words(prompt) for prompt in config.questions[name].answer_cells]
-    matching = [b for b in blocks if any(prompt in _words(" ".join(c.text for c in b.values())) for prompt in prompts)]
+    prompts = [bare_words(prompt) for prompt in config.questions[name].answer_cells]
+    texts = [bare_words(" ".join(cell.text for cell in block.values())) for block in blocks]
+    matching = [block for block, text in zip(blocks, texts) if any(prompt in text for prompt in prompts)]
     if len(matching) == 1:
         return matching[0]
     return blocks[list(config.hand_marked).index(name)] if len(blocks) == len(config.hand_marked) else {}
@@ -151,7 +152,7 @@ def _is_sheet(file: File) -> bool:
 def _sections(text: str, config: Config) -> dict[str, str]:
     """By question. Under "" is text that may answer any question whose heading the student removed."""
     headings = {
-        _words(spelling): name
+        bare_words(spelling): name
         for name, question in config.hand_marked.items()
         for spelling in (name, question.title or name, f"{name} {question.title}")
     }
@@ -161,7 +162,7 @@ def _sections(text: str, config: Config) -> dict[str, str]:
         is_fenced ^= line.lstrip().startswith("```")
         heading = _HEADING.match(line)
         title = heading[1] if heading else ""
-        name = headings.get(_words(title)) or headings.get(_words(title.partition(":")[0]))
+        name = headings.get(bare_words(title)) or headings.get(bare_words(title.partition(":")[0]))
         # A fence that was never closed must not swallow the handout's next heading.
         if name and name not in lines and (not is_fenced or line.startswith("## ")):
             current, is_fenced = name, False
@@ -176,7 +177,7 @@ def _sections(text: str, config: Config) -> dict[str, str]:
 
 def _attached(files: list[File], name: str, config: Config, text: str, is_written: bool) -> list[File]:
     def is_named_for(file: File, question: str) -> bool:
-        return f" {_words(question)} " in f" {_words(posixpath.basename(file.name))} "
+        return f" {bare_words(question)} " in f" {bare_words(posixpath.basename(file.name))} "
 
     def could_be_it(file: File) -> bool:
         if is_named_for(file, name):
@@ -205,7 +206,3 @@ def _digest(cells: list[NotebookCell], files: list[File]) -> str:
         for cell in cells
     ]
     return digest_of(msgspec.json.encode([read, [file.digest for file in files]]))
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))

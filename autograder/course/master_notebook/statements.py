@@ -9,8 +9,8 @@ from functools import cached_property
 
 from autograder.course.master_notebook.model import Cell, Refused
 from autograder.runtime.loading import magics
+from autograder.runtime.loading.statements import DEFINITIONS
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _SCOPES = (*DEFINITIONS, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ONLY_SHOWS = re.compile(r"print|display|(plt|sns)\..*|.*assert.*|.*\.(head|tail|show|describe|info|plot.*|hist)")
 _RUNS_ITS_CELL = re.compile(r"\A(\s*)%%(?:time|capture|prun)\b.*")
