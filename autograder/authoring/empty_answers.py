@@ -78,7 +78,7 @@ class EmptyModule:
         for name in names:
             *path, last = name.split(".")
             owner = functools.reduce(getattr, path, self.root)
-            if last in vars(owner):  # the loader leaves out what no check needs
+            if last in vars(owner):  # a statement that no check depends on has not run
                 self._replace(owner, last)
 
     def _replace(self, owner: Any, name: str) -> None:

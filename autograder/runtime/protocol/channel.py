@@ -1,4 +1,4 @@
-"""Frames over a pair of pipes. Unbuffered, because a loader and its forks take turns on the same pair."""
+"""Frames over a pair of pipes. Unbuffered, because a submission process and its forks take turns on them."""
 
 import io
 import os

@@ -1,7 +1,7 @@
 """The processes that student code runs in, and the grader's hold on them.
 
-grader     client, launcher, watchdog, scratch
- zygote    a fresh interpreter with numpy imported; never sees a submission or a solution
-  loader   one fork a submission; confines itself, then loads the student's module
-   check   one fork a check, so that each sees the module as freshly loaded; stateless code needs none
+grader                client, launcher, watchdog, scratch
+ zygote               a fresh interpreter with the libraries imported; never sees a submission or a solution
+  submission process  one fork a submission; confines itself, then loads the student's module
+   check              one fork a check, so that each sees the module as freshly loaded; stateless code needs none
 """

@@ -160,7 +160,7 @@ class Worker:
         """End the worker, and say what became of it."""
         self._watchdog.disarm()
         verdict, status = self._watchdog.verdict, self.close()
-        if isinstance(error, Exited) and error.status is not None:  # a check's fork ended, rather than the loader
+        if isinstance(error, Exited) and error.status is not None:  # only a check's fork ended
             status = error.status
         with self._launcher.scratch.stack_file.open("rb") as stack:
             lines = _STACK_LINE.findall(printable(stack.read(20_000).decode(errors="replace")))

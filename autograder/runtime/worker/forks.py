@@ -26,14 +26,14 @@ def fork(work: Callable[[], object]) -> int:
         os._exit(status)
 
 
-def end_group(loader: int) -> int:
+def end_group(leader: int) -> int:
     for kill in (os.kill, os.killpg):
         with contextlib.suppress(OSError):
-            kill(loader, signal.SIGKILL)
-    status = os.waitstatus_to_exitcode(os.waitpid(loader, 0)[1])
+            kill(leader, signal.SIGKILL)
+    status = os.waitstatus_to_exitcode(os.waitpid(leader, 0)[1])
     with contextlib.suppress(ChildProcessError):
         while True:
-            os.waitpid(-loader, 0)
+            os.waitpid(-leader, 0)
     return status
 
 

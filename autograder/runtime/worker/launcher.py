@@ -39,12 +39,12 @@ from autograder.runtime.worker import submission_process, zygote
 
 
 class Launcher:
-    """Runs one loader at a time."""
+    """Runs one submission process at a time."""
 
     def __init__(self) -> None:
         self.forks = hasattr(os, "fork")
         self.scratch = Scratch()
-        self.group = 0  # the running loader's process id
+        self.group = 0  # the id of the running submission process
         self._process: subprocess.Popen[bytes] | None = None
         if self.forks:
             self._control, theirs = socket.socketpair()
@@ -104,7 +104,7 @@ class Launcher:
                 self._process.kill()
 
     def stop(self) -> int:
-        """End the loader and all that it started. Returns its exit status."""
+        """End the submission process and all that it started. Returns its exit status."""
         if self.forks:
             try:
                 self._control.sendall(b"e")

@@ -1,4 +1,4 @@
-"""A loader's life: it loads one submission, and serves one check after another."""
+"""The submission process: it loads one submission, and serves one check after another."""
 
 import contextlib
 import faulthandler

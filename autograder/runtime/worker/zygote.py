@@ -1,4 +1,4 @@
-"""The zygote: forks a confined loader for each submission, and ends it with all that it started."""
+"""The zygote: forks a confined process for each submission, and ends it with all that it started."""
 
 import contextlib
 import gc
@@ -20,7 +20,7 @@ from autograder.runtime.worker.submission_process import prepare, serve_submissi
 
 
 def main(control_fd: int, scratch: str) -> None:
-    """Start a loader for each pair of pipes received, and end it when told to or when the grader is gone."""
+    """Start a submission process for each pair of pipes received, and end it when told to or the grader is gone."""
     control = socket.socket(fileno=control_fd)
     prepare(scratch)
     adopt_orphans()  # so that `end_group` can wait for grandchildren
@@ -44,11 +44,11 @@ def main(control_fd: int, scratch: str) -> None:
 
 
 def _supervise(control: socket.socket, fds: list[int], policy: Policy, confinement: Any) -> int:
-    """Run one loader, and return its exit status."""
+    """Run one submission process, and return its exit status."""
 
     stack_file = str(Path(policy.scratch).with_name(STACK_FILE))
 
-    def run_loader() -> None:
+    def run_submission() -> None:
         control.close()
         os.setsid()  # seccomp keeps every descendant in this group, so one signal ends them all
         stack = os.open(stack_file, os.O_WRONLY | os.O_TRUNC)
@@ -58,14 +58,14 @@ def _supervise(control: socket.socket, fds: list[int], policy: Policy, confineme
             confinement.watch()
         serve_submission(Channel(*fds), policy.scratch, stack)
 
-    loader = fork(run_loader)
+    pid = fork(run_submission)
     try:
         for fd in fds:
             os.close(fd)
-        control.sendall(loader.to_bytes(4, "little"))
+        control.sendall(pid.to_bytes(4, "little"))
         control.recv(1)
     finally:
-        status = end_group(loader)
+        status = end_group(pid)
     return status
 
 
