@@ -227,7 +227,7 @@ def review(folder: Path, port: int) -> None:
 @main.command()
 @click.argument("folders", nargs=-1, required=True, type=_EXISTING, metavar="DIR...")
 @click.option("--out", type=_FILE, required=True, help="The CSV to write. Import files go beside it.")
-@click.option("--weight", "weights", multiple=True, metavar="NAME=N", help="An assignment's worth. Default: its points.")
+@click.option("--weight", "weights", multiple=True, metavar="NAME=N", help="What NAME is worth. Default: its points.")
 @click.option("--drop-lowest", type=click.IntRange(0), default=0, metavar="N", help="Drop each student's lowest N.")
 @click.option("--late-days", type=click.IntRange(0), default=0, metavar="N", help="Free late days for the term.")
 def gradebook(folders: tuple[Path, ...], out: Path, weights: tuple[str, ...], drop_lowest: int, late_days: int) -> None:
