@@ -7,15 +7,16 @@ or, for a deleted statement, on the line of code before or after it. The catalog
 
 import argparse
 import ast
+import contextlib
 import difflib
 import json
 import statistics
-import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from msgspec.structs import replace
 
 from autograder.build.cache import built
@@ -82,7 +83,7 @@ class Bug:
 class Graded:
     bug: Bug
     result: Result
-    seconds: float  # that the diagnosis took
+    seconds: float  # of processor time that the diagnosis took
 
     @property
     def verdict(self) -> str:
@@ -95,6 +96,15 @@ class Graded:
         return SILENT if not where else RIGHT if where.location.line in self.bug.edited_lines() else NEARBY
 
 
+def processor_seconds() -> float:
+    """Of this process and all below it, alive or ended."""
+    seconds = 0.0
+    for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
 def graded(bugs: list[Bug], with_catalogue: bool) -> Iterator[Graded]:
     """As in a handout: with the public checks, and no reference."""
     for name in sorted({bug.assignment for bug in bugs}):
@@ -103,8 +113,8 @@ def graded(bugs: list[Bug], with_catalogue: bool) -> Iterator[Graded]:
         with Grader(bundle) as grader, Sandbox(bundle, confined=True) as sandbox:
             for bug in (bug for bug in bugs if bug.assignment == name):
                 submission = Submission.of_source(bug.source, bundle)
-                scored, start = grader.grade(submission, sandbox), time.perf_counter()
-                yield Graded(bug, grader.diagnose(scored, submission, sandbox), time.perf_counter() - start)
+                scored, start = grader.grade(submission, sandbox), processor_seconds()
+                yield Graded(bug, grader.diagnose(scored, submission, sandbox), processor_seconds() - start)
 
 
 def read_set(name: str) -> list[Bug]:
@@ -117,14 +127,15 @@ def summarise(sets: dict[str, list[Graded]]) -> None:
         counts = Counter(entry.verdict for entry in results)
         seconds = [entry.seconds for entry in results if entry.verdict != UNNOTICED]
         rows.append([name, *(counts[verdict] for verdict in VERDICTS), statistics.median(seconds), max(seconds)])
-    table("Bugs", ["set", *VERDICTS, "median seconds added", "most"], rows)
+    table("Bugs", ["set", *VERDICTS, "median processor seconds added", "most"], rows)
 
 
 def print_reports(bugs: list[Bug]) -> None:
     """For judging the hints, which takes a reader."""
     for entry in graded(bugs, with_catalogue=True):
-        print(f"=== {entry.bug.id}: {entry.verdict}; lines {sorted(entry.bug.edited_lines())}. {entry.bug.why}")
-        print(terminal.render(entry.result))
+        bug = entry.bug
+        print(f"=== {bug.id}: {entry.verdict} in {entry.seconds:.2f} s; lines {sorted(bug.edited_lines())}. {bug.why}")
+        print(terminal.render(entry.result), flush=True)
 
 
 def run(_: Path, names: list[str] | None = None) -> None:

@@ -127,4 +127,4 @@ def record(entry: CatalogueItem, grader: Grader, assignment: Assignment) -> Mist
                 raise assignment.error(path, entry.line, message)
             if outcome.fingerprint:
                 failures[case], question = outcome.fingerprint, question or check.question
-    return Mistake(entry.id, question or "", entry.hint, failures)
+    return Mistake(entry.id, question or "", entry.replaces, entry.hint, failures)

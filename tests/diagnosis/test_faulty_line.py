@@ -17,8 +17,8 @@ def faults(result):
 @pytest.mark.parametrize(
     ("edit", "line", "sentence"),
     [
-        (WRONG_AXIS, "return powers / powers.sum(axis=0", "One small change"),
-        (NO_BIAS, "sums = sums - self.b", "One small change"),
+        (WRONG_AXIS, "return powers / powers.sum(axis=0", "The arguments of a call are not right"),
+        (NO_BIAS, "sums = sums - self.b", "An operator is wrong: one small change"),
         (("t[:, None]", "t"), "residual = y - t", "`y - t` has shapes (6, 1) and (6,), so the result is (6, 6)."),
         (
             ("scores - scores.max(axis=1, keepdims=True)", "scores"),
@@ -27,7 +27,7 @@ def faults(result):
         ),
         (("w = w - lr * w", "w -= lr * w"), "w -= lr * w", "writes into the caller's own `w`"),
         (("steps):\n    path = []", "steps, path=[]):"), "def descend", "default value of `path` is made only once"),
-        (("        path.append(w)", "    path.append(w)"), "path.append(w)", "One small change"),
+        (("        path.append(w)", "    path.append(w)"), "path.append(w)", "the wrong number of times"),
         (("len(path) < steps", "w is not path"), "while w is not path", "still running"),
         (("2 * residual / len(y)", "None"), "grad = None", "`grad` is None from here"),
         (("    return loss, grad\n", ""), "grad = 2", "returns nothing"),

@@ -46,10 +46,4 @@ def test_accuracy(student, rng, data):
     [(X, y)] = shuffle_pixels_and_classes(rng, load_digits(data("digits.csv")))
     params = assert_unchanged(student.fit_digits, X[:1000], y[:1000], rng)
     assert_digits_network(params)
-    assert_accuracy(
-        student.predict(params, X[1000:]),
-        y[1000:],
-        DIGITS_TARGET,
-        hint="Plot the losses from descend. If they are still falling, raise the learning rate or train for longer; if "
-        "they jump about, lower it. Check that the weights start at random, and that you keep what descend returns.",
-    )
+    assert_accuracy(student.predict(params, X[1000:]), y[1000:], DIGITS_TARGET)

@@ -25,6 +25,4 @@ def assert_fits(student, judge, rng, task):
         y,
         target,
         name=f"Accuracy ({draw_set.__name__}, width {width})",
-        hint="Plot the losses. If they are still falling, raise the learning rate or train for longer. If they level "
-        "off high, that start is stuck: try several, and keep the best.",
     )

@@ -25,6 +25,4 @@ def test_accuracy(student, rng, data):
             y[1000:],
             DIGITS_TARGET,
             name=f"Accuracy (width {width})",
-            hint="Plot the losses. If they are still falling, raise the learning rate or train for longer; if they "
-            "jump about, lower it. If they end low, check that you train on X and y just as they are given.",
         )

@@ -88,9 +88,5 @@ def assert_fits_spirals(student, classifier, rng, turns=1.0):
     require(width.ndim == 0 and width > 0, "width should be one positive number.")
     require(W.shape == (1 + len(centres), 3), f"W has shape {W.shape}; expected {(1 + len(centres), 3)}.")
     assert_accuracy(
-        classifier.classify(classifier.gaussian_basis(X[600:], centres, float(width)), W),
-        y[600:],
-        SPIRALS_TARGET,
-        hint="Draw your boundary and centres. Spread the centres over the data, and try several widths: the bumps "
-        "must overlap enough to cover every arm. Return the very centres and width that W was fitted with.",
+        classifier.classify(classifier.gaussian_basis(X[600:], centres, float(width)), W), y[600:], SPIRALS_TARGET
     )

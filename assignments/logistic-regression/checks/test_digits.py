@@ -17,10 +17,4 @@ def test_accuracy(student, rng, data):
     """Trained on 1,000 digits, your model gets 92% of the other 300 right"""
     [(X, labels)] = shuffle_pixels_and_classes(rng, load_digits(data("digits.csv")))
     W = as_digit_weights(assert_unchanged(student.fit_digits, X[:1000], labels[:1000], rng))
-    assert_accuracy(
-        student.predict_classes(W, X[1000:]),
-        labels[1000:],
-        DIGITS_TARGET,
-        hint="Print softmax_error as you train. If it is still falling, take larger steps or more of them; if it jumps "
-        "about or rises, check their size and sign. The gradient is a sum, so a larger batch needs a smaller step.",
-    )
+    assert_accuracy(student.predict_classes(W, X[1000:]), labels[1000:], DIGITS_TARGET)

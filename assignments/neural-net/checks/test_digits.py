@@ -10,10 +10,4 @@ def test_accuracy(student, rng, data):
     """Trained on 1,000 digits, your network gets 92% of the other 300 right"""
     [(X, y)] = shuffle_pixels_and_classes(rng, load_digits(data("digits.csv")))
     params = as_digits_network(assert_unchanged(student.fit_digits, X[:1000], y[:1000], rng))
-    assert_accuracy(
-        student.predict(params, X[1000:]),
-        y[1000:],
-        DIGITS_TARGET,
-        hint="Plot the losses from train. If they are still falling, raise the learning rate or train for longer; if "
-        "they jump about, lower it. If they end low, check that you train on X and y just as they are given.",
-    )
+    assert_accuracy(student.predict(params, X[1000:]), y[1000:], DIGITS_TARGET)

@@ -12,10 +12,4 @@ def test_accuracy(student, rng, data):
     X, y = load_digits(data("digits.csv"))
     pages = shift_digits(X, rng)
     net = rebuilt(student, student, assert_unchanged(student.digits.fit_shifted, pages[:1000], y[:1000], rng))
-    assert_accuracy(
-        net.predict(pages[1000:]),
-        y[1000:],
-        DIGITS_TARGET,
-        hint="Compare the losses on training and validation digits. If both are high, use more filters or more epochs. "
-        "If they are far apart, pool over larger tiles, so that a digit's place matters less.",
-    )
+    assert_accuracy(net.predict(pages[1000:]), y[1000:], DIGITS_TARGET)

@@ -1,6 +1,7 @@
 """Finds the line that each failure comes from, by experiment on the student's own code and the public checks."""
 
 import contextlib
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -21,6 +22,7 @@ BUDGET = 650_000  # steps for one submission; docs/feedback.md says what a step 
 MOST_SECONDS = 30  # in case the machine is very slow, or student code gets round the steps
 
 _BEHIND_A_CORRECTION = "With the earlier questions corrected, the failure comes from this line."
+_KNOWN_MISTAKE = "The results are those of a known mistake in this definition, or in what it calls."
 
 
 class Diagnosis:
@@ -45,6 +47,7 @@ class Diagnosis:
             pass
         except Exception:  # the scores are settled, and must reach the student whatever happens here
             traceback.print_exc()
+        self._mark_known_mistakes(entries)
         return replace(result, checks=list(entries.values()), unwritten=self._unwritten(result))
 
     def _investigate_own_code(self, result: Result, entries: Entries) -> list[str]:
@@ -111,6 +114,28 @@ class Diagnosis:
                 if is_here and entry.status is Status.UNFINISHED and entry.check.is_public:
                     message = f"{summary.name} raises NotImplementedError."
                     entries[entry.check.id] = replace(entry, message=message, where=where)
+
+    def _mark_known_mistakes(self, entries: Entries) -> None:
+        """One that the experiments gave no line gets the first line of the definition that it was written for."""
+        definitions = {mistake.id: mistake.definition for mistake in self._bundle.public.mistakes}
+        located = {name for entry in entries.values() if entry.where for name in (entry.mistake, entry.subject)}
+        for entry in list(entries.values()):
+            is_due = is_open(entry) and not entry.waits_for and located.isdisjoint((entry.mistake, entry.subject))
+            if is_due and entry.mistake in definitions and (spot := self._heading(definitions[entry.mistake])):
+                entries[entry.check.id] = replace(entry, where=self._locate(spot))
+
+    def _heading(self, definition: str) -> orders.Spot | None:
+        """The `def` or `class` line, unless several files have one of that name."""
+        spots = set()
+        for summary in self._own.definitions:
+            owner = summary.name.partition(".")[0]
+            if f".{definition}".endswith(f".{summary.name}"):
+                spots.add(orders.Spot(summary.filename, summary.line, _KNOWN_MISTAKE))
+            elif f".{definition}".endswith(f".{owner}") and (source := self._own.sources.get(summary.filename)):
+                above = enumerate(source.lines[: summary.line], 1)
+                headings = [number for number, line in above if re.match(rf"class {re.escape(owner)}\b", line)]
+                spots.update(orders.Spot(summary.filename, number, _KNOWN_MISTAKE) for number in headings[-1:])
+        return spots.pop() if len(spots) == 1 else None
 
     def _unwritten(self, result: Result) -> list[str]:
         """A check stops at the first stub that it reaches, so only the source tells of the others."""

@@ -24,7 +24,7 @@ _PARTS = [
     "",
     ".orders",
     ".arrays",
-    *(f".lab.{name}" for name in (*_LAB.split(), "clues", "narrowing", "bench", "inquiry", "server")),
+    *(f".lab.{name}" for name in (*_LAB.split(), "clues", "kinds", "narrowing", "bench", "inquiry", "server")),
 ]
 
 # What the grader's side of a trial costs, in the lab's steps.

@@ -70,6 +70,7 @@ class Check(Struct, frozen=True):
 class Mistake(Struct, frozen=True):
     id: str
     question: str
+    definition: str  # that it replaces, by its path from `student`
     hint: str
     failures: dict[str, Fingerprint]  # case -> how it fails
 

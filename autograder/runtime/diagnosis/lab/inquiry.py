@@ -12,6 +12,7 @@ from autograder.runtime.diagnosis.lab.clues import Clues, computes
 from autograder.runtime.diagnosis.lab.definitions import Definition
 from autograder.runtime.diagnosis.lab.edit import REWRITE, SLIP, TERM, Context, Edit
 from autograder.runtime.diagnosis.lab.edits import edits_of
+from autograder.runtime.diagnosis.lab.kinds import kind_of
 from autograder.runtime.diagnosis.lab.narrowing import smallest_failure
 from autograder.runtime.diagnosis.lab.replay import Effect, Exchange, Screen, play
 from autograder.runtime.diagnosis.lab.tracer import OutOfSteps
@@ -71,7 +72,7 @@ class Inquiry:
             _Group([each for each in suspects if each not in unproven], range(TERM, REWRITE), 3),
             _Group(trusted, range(SLIP, TERM), 6),
         ]
-        self._effects: dict[Effect, list[Edit]] = {}
+        self._sparing: list[Edit] = []  # that change only what is wrong anyway
         self._edits: dict[Definition, list[Edit]] = {}
         self._queue: deque[Edit] = deque()
         clues = Clues(failure, trial.watch, suspects, self._visited, trial.traceback, not trial.finished, has_memory)
@@ -122,15 +123,14 @@ class Inquiry:
         self._bench.start(self._most_lines, is_edited=True)
         with self._bench.tracer.safety_net():
             effect = self._screen.effect(self._bench.serve, edit.node.lineno)
-        self._effects.setdefault(effect, []).append(edit)
-        return effect in (Effect.MENDS_ALL, Effect.MAY_PASS)
+        if effect is Effect.SPARES_WHAT_IS_RIGHT:
+            self._sparing.append(edit)
+        return effect is Effect.MAY_PASS
 
     def best_clue(self) -> Spot | None:
         """Once the search has found no repair: what the run showed, or else what the edits did."""
         observed = [clue for clue in self.clues if clue.is_observation]
-        return next(
-            iter([*observed, *self._partial_repairs(), *self.clues, *self._private_lines(), *self._last_line()]), None
-        )
+        return next(iter([*observed, *self.clues, *self._private_lines(), *self._last_line()]), None)
 
     def _last_line(self) -> list[Spot]:
         """Where the failing call, as to a closure, ran one line of the one definition under suspicion."""
@@ -141,14 +141,9 @@ class Inquiry:
         ran = [node for node in statements if (suspect.filename, node.lineno) in lines]
         return [suspect.spot(node, "The wrong value comes out of this line.") for node in ran if len(ran) == 1]
 
-    def _partial_repairs(self) -> list[Spot]:
-        sentence = "One small change to this line puts a part of the result right."
-        edits = (edit for effect in (Effect.MENDS_ALL, Effect.MENDS_PART) for edit in self._effects.get(effect, []))
-        return [edit.definition.spot(edit.node, sentence) for edit in edits if edit.definition in self._suspects]
-
     def _private_lines(self) -> list[Spot]:
         """The one line that only the wrong part of a result depends on."""
-        edits = self._effects.get(Effect.SPARES_WHAT_IS_RIGHT, []) if self._screen.is_partly_right else []
+        edits = self._sparing if self._screen.is_partly_right else []
         statements = {
             edit.definition.statement_of(edit.node): edit.definition for edit in edits if len(edit.changes) == 1
         }
@@ -172,10 +167,11 @@ class Inquiry:
         while isinstance(node, (ast.Name, ast.Constant, ast.keyword, ast.Slice, ast.UnaryOp)):
             node = definition.parent(node)  # or the sentence would be as good as the repair
         if node is statement or node is getattr(statement, "value", None) or node.lineno != edit.node.lineno:
-            return definition.spot(edit.node, "One small change to this line makes the check pass.")
+            return definition.spot(edit.node, f"{kind_of(edit)}: one small change to this line makes the check pass.")
         sample = self._watch.samples.get(node)
         shape = f", which has shape {sample.shape} here," if sample and sample.kind == "array" else ""
-        return definition.spot(node, f"One small change to {definition.quote(node)}{shape} makes the check pass.")
+        change = f"one small change to {definition.quote(node)}{shape} makes the check pass"
+        return definition.spot(node, f"{kind_of(edit)}: {change}.")
 
     def narrowed(self, edit: Edit, code: CodeType) -> str:
         """What the smallest failing case is, if that says something."""

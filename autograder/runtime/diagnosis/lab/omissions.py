@@ -16,6 +16,7 @@ _OF_REALS = ("abs(E)", "L.exp(E)", "L.log(E)", "L.sign(E)", "L.clip(E, -1, 1)", 
 _OF_FLOATS = ("L.rad2deg(E)", "E / L.log(2)", "float(E)", "int(E)")
 _OF_ARRAYS = ("E.sum()", "E.mean()", "E.max()", "E / len(E)", "E[:, None]", "E[None]", "L.linalg.norm(E)")
 _OF_MATRICES = ("E.T", "E.ravel()", "E.sum(0)", "E.sum(1)", "E.mean(0)", "E.mean(1)", "E[:, 0]", "E[:, 1:]")
+_OF_STACKS = ("L.flip(E, (-2, -1))", "E.swapaxes(-2, -1)", "E.swapaxes(0, 1)")
 _OF_ROWS = ("E[::-1]", "E[1:]", "E[:-1]", "E[0]", "E[1]", "E[-1]")
 _OF_WHOLE_ARRAYS = ("2 * E - 1", "~E")
 
@@ -71,6 +72,10 @@ def _templates(own: Sample, is_outermost: bool, parent: ast.AST) -> Options:
     if len(own.shape) > 1:
         yield from ((OMISSION, template) for template in _OF_MATRICES)
         yield OMISSION, "E - L.amax(E, axis=-1, keepdims=True)"
+    if len(own.shape) == 2 and own.shape[0] == own.shape[1]:
+        yield OMISSION, "L.diag(L.diag(E))"
+    if len(own.shape) > 2:
+        yield from ((OMISSION, template) for template in _OF_STACKS)
     if own.kind in ("array", "sequence"):
         yield from ((OMISSION, template) for template in _OF_ROWS)
     if own.kind == "sequence":

@@ -16,6 +16,7 @@ from autograder.runtime.protocol.channel import Answer, Frame
 Serve = Callable[[Frame, Answer, int], Frame]  # it is also told the number of the next handle
 
 
+_TOLERANCE = 1e-3  # wider than a check's, which has the last word
 _MOST_SHORTENINGS = 30
 _MOST_DIVERGED = 6  # edits of one line that leave the recording at the same point
 
@@ -23,8 +24,6 @@ _MOST_DIVERGED = 6  # edits of one line that leave the recording at the same poi
 class Effect(Enum):
     NONE = auto()  # or a harmful one
     SPARES_WHAT_IS_RIGHT = auto()  # and changes something else
-    MENDS_PART = auto()
-    MENDS_ALL = auto()  # that the failing assertion compared; a later one may still fail
     MAY_PASS = auto()
 
 
@@ -128,10 +127,6 @@ class Screen:
         missing = self._missing(replies)
         if not missing <= self._missing_before:
             return Effect.NONE
-        mended = (self._expected[place] for place in self._missing_before - self._missing(replies, 1e-7))
-        # Fractions do not come out right by accident, as zeros and counts do.
-        if any((array % 1).any() for array in mended):
-            return Effect.MENDS_PART if missing else Effect.MENDS_ALL
         if not missing:
             return Effect.MAY_PASS
         found = _arrays(replies[-1])
@@ -157,11 +152,11 @@ class Screen:
     def _missing_before(self) -> set[int]:
         return self._missing([exchange.reply for exchange in self.exchanges])
 
-    def _missing(self, replies: list[bytes], tolerance: float = 1e-3) -> set[int]:
+    def _missing(self, replies: list[bytes]) -> set[int]:
         """The places of the expected values that the compared replies do not hold."""
         compared = (reply for each, reply in zip(self.exchanges, replies) if each in self._compared)
         found = [array for reply in compared for array in _arrays(reply)]
-        is_found = [any(is_close(other, array, tolerance) for other in found) for array in self._expected]
+        is_found = [any(is_close(other, array, _TOLERANCE) for other in found) for array in self._expected]
         return {place for place in range(len(is_found)) if not is_found[place]}
 
     def _worth_a_trial(self, behaviour: object, most: int) -> Effect:

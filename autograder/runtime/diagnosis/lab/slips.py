@@ -5,7 +5,17 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, SLIP, TERM, Context, altered, source, verbatim
+from autograder.runtime.diagnosis.lab.edit import (
+    NUMPY,
+    OMISSION,
+    REWRITE,
+    SLIP,
+    TERM,
+    Context,
+    altered,
+    source,
+    verbatim,
+)
 
 Options = Iterator[tuple[int, str]]  # a rank, and the source that takes the node's place
 
@@ -121,6 +131,8 @@ def operator_slips(node: ast.BinOp) -> Options:
         yield SLIP, altered(left, operand=ast.BinOp(left.operand, node.op, right))
     if isinstance(left, ast.Call) and left.args:
         yield OMISSION, altered(left, args=[ast.BinOp(left.args[0], node.op, right), *left.args[1:]])
+    if isinstance(node.op, ast.Pow) and ast.unparse(right) == "-1":  # entry by entry, where a matrix was meant
+        yield SLIP, f"{NUMPY}.linalg.inv({source(left)})"
     if isinstance(node.op, ast.MatMult):
         yield OMISSION, f"{source(right)}.T @ {source(left)}"
         yield OMISSION, f"{source(right)} @ {source(left)}.T"
@@ -174,6 +186,9 @@ def _call(node: ast.Call, context: Context) -> Options:
     if node.args and isinstance(inner := node.args[0], ast.Call) and inner.args:  # two steps in the wrong order
         swapped = verbatim(altered(node, args=[inner.args[0], *node.args[1:]]))
         yield OMISSION, altered(inner, args=[swapped, *inner.args[1:]])
+    if isinstance(node.func, ast.Attribute) and isinstance(inner := node.func.value, ast.Call) and inner.args:
+        inside = verbatim(altered(node, func=ast.Attribute(inner.args[0], name)))  # a bracket that closes too early
+        yield OMISSION, altered(inner, args=[inside, *inner.args[1:]])
     if name == "range" and len(node.args) < 3:
         yield OMISSION, altered(node, args=[verbatim("1"), verbatim(f"{source(node.args[-1])} + 1")])
 
@@ -210,6 +225,9 @@ def _subscript(node: ast.Subscript, context: Context) -> Options:
             others += [altered(index, lower=index.upper, upper=index.lower), "1:", ":-1", "0", "-1"]
             others += [ast.unparse(end) for end in (index.lower, index.upper) if end]
             others += [f"list(range(len({whole})))"]
+            if index.upper:  # both ends are off by one
+                lower, upper = source(index.lower or ast.Constant(0)), source(index.upper)
+                others += [f"{lower} {shift}:{upper} {shift}" for shift in ("- 1", "+ 1")]
         else:
             others += [":", f"{source(index)}:", f":{source(index)}"]
         variants += [[*indices[:place], verbatim(other), *indices[place + 1 :]] for other in others]

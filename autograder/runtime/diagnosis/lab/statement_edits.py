@@ -44,6 +44,8 @@ def rewritten(node: ast.stmt, context: Context) -> Options:
             yield SLIP, "continue" if isinstance(node, ast.Break) else "break"
         case ast.If(orelse=[]):
             yield OMISSION, ast.unparse(ast.While(node.test, node.body, []))
+        case ast.While(orelse=[]):
+            yield OMISSION, ast.unparse(ast.If(node.test, node.body, []))
     if not isinstance(node, (*_BLOCKS, ast.FunctionDef)):
         yield from _renamed(node, context)
     if _block_of(node, context)[-1] is node and not isinstance(node, (ast.Return, ast.Raise, *_BLOCKS)):
