@@ -57,6 +57,24 @@ def test_no_counter_survives_a_check(tmp_path):
     assert scores == dict.fromkeys(COUNTERS, 4)
 
 
+def test_what_cannot_be_undone_does_not_reach_the_next_case(tmp_path):
+    check = """
+@weight(1)
+@pytest.mark.parametrize("again", range(4))
+def test_spoils(student, again):
+    assert student.size() == 0
+    student.math.spoiled = student.size.spoiled = 1
+"""
+    source = "import math\ndef size():\n    # BEGIN SOLUTION\n    return hasattr(math, 'spoiled')\n    # END SOLUTION\n"
+    files = {
+        "assignments/hw/assignment.toml": 'title = "Spoiling"\nmodule = "hw"',
+        "solutions/hw/checks/test_size.py": CHECK_IMPORTS + check,
+        "solutions/hw/hw.py": source,
+    }
+    with grading(write(tmp_path, files), "hw") as grade:
+        assert grade(tmp_path / "solutions/hw/hw.py").score == 1
+
+
 METHODS = {
     "def __init__(self): super().__init__(); self.W, self.b = np.ones(2), 0": True,
     "def step(self, p): self.W -= 1; p.value.grad += self.W": True,

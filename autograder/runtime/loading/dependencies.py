@@ -187,7 +187,7 @@ def _holds_no_state(node: ast.stmt) -> bool:
             return all(isinstance(target, ast.Name) for target in targets) and _is_constant(value)
         case ast.FunctionDef(args=arguments, decorator_list=decorators):
             are_plain = all(ast.unparse(each).rpartition(".")[2] in _STATELESS_DECORATORS for each in decorators)
-            return are_plain and all(map(_is_constant, (*arguments.defaults, *arguments.kw_defaults)))
+            return are_plain and _has_constant_defaults(arguments)
         case ast.ClassDef(body=body, decorator_list=[], keywords=[]):
             has_methods = any(isinstance(member, ast.FunctionDef) for member in body)
             return has_methods and all(map(_is_fixed_member, body)) and not _names(node) & {"cls", "__class__"}
@@ -201,6 +201,13 @@ def _is_fixed_member(member: ast.stmt) -> bool:
         case ast.Assign([ast.Name(name)]):  # such as `__radd__ = __add__`
             return name.startswith("__") and name.endswith("__")
     return isinstance(member, ast.FunctionDef) and _holds_no_state(member)
+
+
+def _has_constant_defaults(arguments: ast.arguments) -> bool:
+    return all(
+        _has_constant_defaults(default.args) if isinstance(default, ast.Lambda) else _is_constant(default)
+        for default in (*arguments.defaults, *arguments.kw_defaults)
+    )
 
 
 def _is_constant(value: ast.expr | None) -> bool:

@@ -24,6 +24,7 @@ class Program(Struct, frozen=True):
     until: Place | None = None  # where to pause. The same program with a later place then goes on loading
     abandoned: dict[str, str] = {}  # top-level statements that stopped an earlier load: place -> how
     overran: list[str] = []  # those that used up their time in an earlier load
+    must_fork: bool = False  # for each check, even if the code has nowhere to keep state
 
 
 class Loaded(Struct, frozen=True):

@@ -31,6 +31,7 @@ from autograder.runtime.worker.watchdog import Watchdog
 
 _MAX_LOAD_REPORT = 8 * 2**20
 _MAX_OVERRAN = 100
+_MAX_SPOILED = 2  # loads that checks may spoil, before each check gets a fork instead
 _STUCK_SHARE = 0.55  # of the submission's time: a little more than set-up may use
 _STACK_LINE = re.compile(r'File "([^/<\\][^":]*)", line (\d{1,9}) in (.*)')  # student files have relative names
 
@@ -64,6 +65,7 @@ class Worker:
         self._used: float | None = None  # seconds, by the check under way
         self._unloadable: Stopped | None = None
         self._fault: GraderFault | None = None
+        self._spoiled = 0
         self._limit = 0.0  # of the exchange under way, if there is one
 
     def go_to(self, stop: int | None) -> None:
@@ -106,7 +108,7 @@ class Worker:
             self._watchdog.arm(limit)
             return bytearray()
 
-        program = replace(self._program, overran=sorted(self._overran))
+        program = replace(self._program, overran=sorted(self._overran), must_fork=self._spoiled >= _MAX_SPOILED)
         report = self._exchange(msgspec.msgpack.encode(program), hear_of_statement, limit)
         try:
             return msgspec.msgpack.decode(report[:_MAX_LOAD_REPORT], type=Loaded)
@@ -142,6 +144,8 @@ class Worker:
         except (Exited, Garbled):
             tidy = False
         self._watchdog.disarm()
+        if not tidy:
+            self._spoiled += 1
         if not tidy or self._watchdog.verdict or not self._launcher.scratch.restore():
             self.close()
 

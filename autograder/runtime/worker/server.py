@@ -33,6 +33,7 @@ _OPERATIONS: dict[str, Any] = {
     "draw": drawn_figure,
     **shared_state.OPERATIONS,
 }
+_ONLY_READ = (type, sum, min, max, len, sorted, list, tuple)  # of what `call_in_worker` may be given
 
 
 @dataclass
@@ -83,7 +84,7 @@ class Server(Side):
             if request.operation in ("setattr", "delattr"):
                 self.assigned_to.append(operands[0])
             elif request.operation == "same":  # a function that the check is about to call here
-                self.may_have_changed_anything |= operands[0] is not type
+                self.may_have_changed_anything |= not any(operands[0] is function for function in _ONLY_READ)
             if request.operation == "setattr":
                 reply.unheeded = attributes.unheeded(*operands[:2])
             if "torch" in sys.modules:

@@ -37,7 +37,7 @@ _read_program = msgspec.msgpack.Decoder(Program).decode
 
 def serve_submission(channel: Channel, scratch: str, stack_fd: int) -> None:
     for module, program in _loads(channel, scratch, stack_fd):
-        if definitions := stateless_definitions(module, program.entry_points):
+        if not program.must_fork and (definitions := stateless_definitions(module, program.entry_points)):
             _serve_checks(channel, module, definitions)
         else:
             _fork_checks(channel, module)
