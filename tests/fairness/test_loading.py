@@ -95,7 +95,7 @@ def shift(a, unused=TABLE):
 EXPERIMENTS = {
     "call": "forever()",
     "loop": "while True:\n    pass",
-    "shares a function with a lambda": "def shift(a, by=lambda: 1):\n    return a + by()\nshift(forever())",
+    "shares a function with a lambda": "def square(a, power=lambda: 2):\n    return a ** power()\nforever()",
     "sleep": "time.sleep(100)",
     "result": "model = forever(RATE)\nprint(model)",
     "comprehension over a constant": "results = [forever() for RATE in (5, 6)]",
