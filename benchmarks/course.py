@@ -45,9 +45,9 @@ def run(root: Path) -> None:
         memory = peak_memory(AUTOGRADER, "grade", name, reference)[1]
         rows.append([name, cold, unchanged, grade, round(memory), timed(AUTOGRADER, "audit", name)])
     table("Seconds", ["assignment", "cold `build`", "unchanged `build`", "`grade`", "its MB", "`audit`"], rows)
-    _against_pytest(root)
     _notebooks(root)
     _other_commands(root)
+    _against_pytest(root)
 
 
 def _reference(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""The three homeworks that every tool grades: their reference, their questions and a class that hands them in."""
+"""The homeworks that the tools grade: their reference, their questions and a class that hands them in."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -26,15 +26,17 @@ _FUNCTIONS = {
     "forward": ["init_params", "forward", "predict"],
     "backward": ["backward"],
 }
+_CLASSES = {"dense": ["Linear"], "activation": ["Sigmoid"], "loss": ["CrossEntropy"], "network": ["Network"]}
+_LAYERS = Path(__file__).with_name("layer_classes.py").read_text(encoding="utf-8")
 HOMEWORKS = {
     "light": Homework(REFERENCE, shared_checks.LIGHT, _FUNCTIONS),
     "full": Homework(
         REFERENCE, shared_checks.FULL, _FUNCTIONS | {"sgd": ["sgd_step", "train"], "digits": ["fit_digits"]}
     ),
-    "classes": Homework(
-        Path(__file__).with_name("layer_classes.py").read_text(encoding="utf-8"),
-        shared_checks.CLASSES,
-        {"dense": ["Linear"], "activation": ["Sigmoid"], "loss": ["CrossEntropy"], "network": ["Network"]},
+    "classes": Homework(_LAYERS, shared_checks.CLASSES, _CLASSES),
+    # Our worst case: a list that could outlast a check, so that each check needs a fork.
+    "stateful": Homework(
+        _LAYERS.replace("class Network:", "class Network:\n    log = []"), shared_checks.CLASSES, _CLASSES
     ),
 }
 

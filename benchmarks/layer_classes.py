@@ -1,4 +1,4 @@
-"""The reference for the homework of classes. Its layers remember their inputs, so the code can keep state."""
+"""The reference for the homework of classes. Its layers remember their inputs."""
 
 import numpy as np
 

@@ -13,8 +13,9 @@ SAMPLE = 9  # the part of the class that the notebook tools grade, at over a sec
 def run(root: Path) -> None:
     for peer in tools.PEERS:
         tools.environment(peer)
-    rows = []
-    for homework, graded in overhead.run(root).items():
+    rows, by_homework = [], overhead.run(root)
+    for homework in ("light", "full", "classes"):
+        graded = by_homework[homework]
         with one_core():
             students = class_of(overhead.CLASS_SIZE, homework)
             default = tools.ours(root / homework / "default", homework, students, scores_only=False)

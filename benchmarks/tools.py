@@ -31,9 +31,9 @@ start, scores = time.perf_counter(), {}
 for path in sorted(pathlib.Path("class").iterdir()):
     student, scores[path.name] = types.ModuleType("neural_net"), 0
     exec((path / "neural_net.py").read_text(), vars(student))
-    for check in getattr(shared_checks, sys.argv[1].upper()):
+    for check in sys.argv[1:]:
         try:
-            check(student)
+            getattr(shared_checks, check)(student)
             scores[path.name] += 1
         except AssertionError:
             pass
@@ -91,7 +91,7 @@ def _names(homework: str) -> list[str]:
 
 def floor(root: Path, homework: str, students: Mapping[str, str]) -> Graded:
     _as_folders(write(root, {"shared_checks.py": SHARED_CHECKS}), students)
-    timed(sys.executable, "-c", _FLOOR, homework, cwd=root)
+    timed(sys.executable, "-c", _FLOOR, *_names(homework), cwd=root)
     seconds, scores = json.loads((root / "scores.json").read_text())
     return Graded(seconds, scores)
 
