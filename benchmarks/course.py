@@ -114,7 +114,7 @@ def _against_pytest(root: Path) -> None:
     )
     shutil.copytree(REPOSITORY / "handout", plain, dirs_exist_ok=True)
     for side, checks in (("assignments", "checks"), ("solutions", "hidden")):
-        shutil.copytree(REPOSITORY / side / "neural-net/checks", plain / checks)
+        shutil.copytree(REPOSITORY / side / "neural-net/checks", plain / checks, dirs_exist_ok=True)
         shutil.copytree(REPOSITORY / side / "neural-net/data", plain / "data", dirs_exist_ok=True)
     pytest = (sys.executable, "-m", "pytest", "-q", "--import-mode=importlib", "checks")
     public, both = (typical(*pytest, *more, cwd=plain, PYTEST_DISABLE_PLUGIN_AUTOLOAD=1) for more in ([], ["hidden"]))
