@@ -20,7 +20,7 @@ from autograder.runtime.loading.cells import read_cells
 from benchmarks.harness import AUTOGRADER, REPOSITORY, table, timed, write
 from benchmarks.homeworks import class_of
 
-CLASS = Path(__file__).with_name("similar_class")
+CLASS = Path(__file__).with_name("similar_class") / "unseen"
 STUB = REPOSITORY / "assignments/neural-net/neural_net.py"
 COPIES = {frozenset((name, facts["of"])) for name, facts in json.loads((CLASS / "copies.json").read_text()).items()}
 

@@ -15,7 +15,7 @@ def contents(folder):
 def test_a_new_course_passes_audit_and_its_stub_is_current(cli, tmp_path):
     assert cli("--course", "not/yet", "new", "hw1").exit_code == 0
     audit = autograder("audit", "--seeds", 3, course=tmp_path / "not/yet")
-    assert audit.returncode == 0 and audit.stdout.count(" ok ") == 5, audit.stdout
+    assert audit.returncode == 0 and audit.stdout.count(" ok ") == 6, audit.stdout
     assert cli("--course", "not/yet", "build").output.count("Wrote") == 2
     assert "hw1/GUIDE.md" in zipfile.ZipFile("not/yet/dist/hw1/handout.zip").namelist()
 

@@ -149,7 +149,8 @@ def test_a_misnamed_attribute_is_named_with_its_near_match(graded):
 
 def test_a_plain_assert_is_one_line_and_cases_are_shown_one_by_one(graded):
     lines = graded("2 * x", "x * x")[1]["shared"]["output"].splitlines()
-    assert lines == ["assert 1 == (2 * 1)", "2 of 3 cases pass:", "  ok    0", "  FAIL  1", "  ok    2"]
+    assert lines[:2] == ["assert 1 == (2 * 1)", "Look at hw.py, line 22:"]
+    assert lines[-4:] == ["2 of 3 cases pass:", "  ok    0", "  FAIL  1", "  ok    2"]
 
 
 def test_a_wrong_method_is_carried_forward(graded):

@@ -46,7 +46,7 @@ def test_one_cause_is_told_once_with_only_the_students_lines(tmp_path):
     report, results = grade("neural-net", write(tmp_path, {"neural_net.py": source}) / "neural_net.py")
     assert results["score"] >= 90
     assert report.count("ValueError") == report.count(".py, line") == 1
-    assert "in sigmoid:  return np.reshape(a, (17, 19))" in report
+    assert report.count("return np.reshape(a, (17, 19))") == 1
 
 
 def test_the_feedback_page_has_pictures_and_keeps_text_as_text(tmp_path, page):

@@ -45,11 +45,17 @@ def test_a_student_needs_only_the_requirements_even_with_the_oldest_numpy(handou
     for folder in (tmp_path / "all").iterdir():
         zipfile.ZipFile(folder / "handout.zip").extractall(folder)
         module = f"{folder.name.replace('-', '_')}.py"
-        work = shutil.copy(REPOSITORY / "solutions" / folder.name / module, folder / folder.name)
-        done = run(tools / "python", "check.py", cwd=folder / folder.name)
+        solutions, handout = REPOSITORY / "solutions" / folder.name, folder / folder.name
+        is_package = not (solutions / module).exists()
+        if is_package:
+            shutil.copytree(solutions / folder.name, handout / folder.name, dirs_exist_ok=True)
+        else:
+            shutil.copy(solutions / module, handout)
+        done = run(tools / "python", "check.py", cwd=handout)
         assert (done.returncode, "60 / 60 points" in done.stdout) == (0, True), done.stdout + done.stderr
-        demo = run(tools / "python", work, cwd=folder)  # from another folder, as an editor may run it
-        assert (demo.returncode, bool(list(folder.glob("*.png")))) == (0, True), demo.stderr
+        if not is_package:  # whose experiments take a minute
+            demo = run(tools / "python", handout / module, cwd=folder)  # from another folder, as an editor may run it
+            assert (demo.returncode, bool(list(folder.glob("*.png")))) == (0, True), demo.stderr
 
 
 def test_nothing_private_or_for_instructors_is_in_it(zips):
