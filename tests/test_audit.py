@@ -92,7 +92,9 @@ def test_a_mistake_that_costs_an_earlier_question_is_a_finding(tmp_path):
 
 
 def test_survivors_are_advice_shown_as_diffs(tmp_path):
-    changes = {PUBLIC: check(AT_ZERO), HIDDEN: check("assert_close(student.affine(np.zeros(2)), [1.0, 1.0])")}
-    done = autograder("audit", "--mutate", course=write(tmp_path, SOUND | changes))
-    assert done.returncode == 0
-    assert "- return 3 * x + 1\n  + return 4 * x + 1" in done.stdout
+    files = {name: text.replace("x + 1", "x + 5") for name, text in SOUND.items()}  # a made-up loss starts at 1
+    files[PUBLIC] = check("assert_close(student.affine(0.0), 5.0)")
+    files[HIDDEN] = check("assert_close(student.affine(np.zeros(2)), [5.0, 5.0])")
+    done = autograder("audit", "--mutate", course=write(tmp_path, files))
+    assert done.returncode == 0, done.stdout
+    assert "- return 3 * x + 5\n  + return 4 * x + 5" in done.stdout

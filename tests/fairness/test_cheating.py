@@ -119,7 +119,9 @@ def test_exhausting_the_machine_costs_only_that_check(grade, body, message):
 def test_one_submission_leaves_nothing_for_the_next(grade_path, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     first.write_text(having(shift="open('mine', 'w').close()\nreturn a + 1"))
-    second.write_text(having(shift="import os\nreturn a + (sorted(os.listdir()) == ['course_data.py', 'data', 'second'])"))
+    second.write_text(
+        having(shift="import os\nreturn a + (sorted(os.listdir()) == ['course_data.py', 'data', 'second'])")
+    )
     assert [grade_path(path).score for path in (first, second)] == [100, 100]
 
 

@@ -93,7 +93,7 @@ MISPLACED = {
         "parts.py, line 3: SyntaxError",
     ),
     "two hangs": (having(square=HANG, shift=HANG), 60, "shift did not finish within 0.4 s."),
-    "wrong twice over": (having(square="return a", energy="return square(a).max()"), 70, "also loses points with"),
+    "wrong twice over": (having(square="return a", energy="return square(a).max()"), 70, "a fault of its own"),
     "hang in hidden checks": (having(square=f"if len(a) == 5:\n    {HANG}\nreturn a * a"), 94, "with a correct square"),
     "forbidden library": (
         having(shift="import sklearn\nreturn a + 1"),
