@@ -13,6 +13,8 @@ demo: .venv/.installed
 	@$(BIN)/autograder build neural-net
 
 test: .venv/.installed-dev
+	@# The tests start Python a thousand times, and it may have been told not to keep what it compiles.
+	@$(BIN)/python -m compileall -q -x 'starter|outputs/files' autograder
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.installed-dev

@@ -6,7 +6,7 @@ from support import CHECK_IMPORTS, REPOSITORY, autograder, write
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (REPOSITORY / "assignments").iterdir()))
 def test_our_assignments_are_sound(name, tmp_path):
-    done = autograder("audit", name)
+    done = autograder("audit", name, "--seeds", "4")
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.count("  ok  ") >= 6
     built = autograder("build", name, "--out", tmp_path)
