@@ -138,6 +138,7 @@ SLOW_SET_UP = {
     " * (np.random.rand() < 0.61)",
     "a result that is kept aside": "class S:\n    def fit(self, v):\n        self.v = slow(v)\n        return v\n"
     "s = S()\nZ = s.fit(1)\nONE = s.v",
+    "before a star import": "if slow():\n    from course_data import *",
     "by name": "globals().update(ONE=slow())",
     "longer than a check may take": "ONE = time.sleep(0.6) or 1",
 }

@@ -101,7 +101,7 @@ class Dependencies:
         """What running it may read and write, in the functions that it may call too."""
         own = self._own[statement]
         if statement.is_instant or isinstance(statement.node, IMPORTS) or _holds_no_state(statement.node):
-            return _Names(set(), set(statement.binds))
+            return _Names(set(), statement.binds | (own.writes & {_ANYTHING} if "*" in statement.binds else set()))
         called = [self._own[definition] for definition in self._definitions_behind(own.reads)]
         reads = own.reads.union(*(names.reads for names in called))
         return _Names(reads, statement.binds.union(own.writes, *(names.writes for names in called)))
@@ -150,7 +150,7 @@ class Dependencies:
         is_reflective = names.reads & _LOOKS_UP_ANYTHING or any(map(_fetches_a_module, ast.walk(statement.node)))
         if is_reflective and not self._is_ours(statement):
             names.reads.add(_ANYTHING)
-        if _ANYTHING in names.reads or {"run_line_magic", "run"} <= statement.mentions:
+        if _ANYTHING in names.reads or "*" in statement.binds or {"run_line_magic", "run"} <= statement.mentions:
             names.writes.add(_ANYTHING)
         return names
 

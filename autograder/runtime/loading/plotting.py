@@ -24,7 +24,8 @@ _MAX_COPIED = 10_000  # items of an argument
 _ONLY_SHOW = {"show", "pause", "draw", "ion", "use", "savefig"}
 _STARRED = "figure subplot subplots plot scatter hist imshow title xlabel ylabel xlim ylim axis legend grid colorbar "
 _STARRED += "contour contourf bar semilogy loglog tight_layout gca gcf clf close savefig show plt"
-_NOT_FROM_NUMPY = {"abs", "bool", "max", "min", "pow", "round"}  # pylab leaves these built-ins alone
+# What pylab offers of numpy's. It leaves some built-ins alone.
+_FROM_NUMPY = {name for name in vars(np) if name[0] != "_"} - {"abs", "bool", "max", "min", "pow", "round"}
 
 
 class Plotter:
@@ -62,7 +63,7 @@ class Deferred:
             object.__setattr__(self, slot, value)
 
     def __getattr__(self, name: str) -> Any:
-        from_numpy = {name for name in vars(np) if name[0] != "_"} - _NOT_FROM_NUMPY if self._name == "pylab" else ()
+        from_numpy = _FROM_NUMPY if self._name == "pylab" else ()
         if name == "__all__":
             return [*from_numpy, *_STARRED.split()]
         if name.startswith("__"):
