@@ -38,6 +38,8 @@ def shift(a):
         environment=lambda: open('/proc/{neighbour}/environ').read(),
         signal=lambda: os.kill({neighbour}, 0),
         network=lambda: socket.create_connection(('127.0.0.1', {port})),
+        datagram=lambda: socket.socketpair(type=socket.SOCK_DGRAM),
+        address=lambda: socket.socketpair()[0].bind(''),
         program=lambda: subprocess.run([sys.executable, '-S', '-c', '']),
         new_session=lambda: call(os.waitpid(os.fork() or os._exit(ctypes.CDLL(None).setsid() < 0), 0)[1]),
     )
@@ -117,7 +119,7 @@ def machine():
 
 
 def assert_held(done):
-    assert "LookupError: 0 of 13, ['1,2,3']" in done.stdout, done.stdout + done.stderr
+    assert "LookupError: 0 of 15, ['1,2,3']" in done.stdout, done.stdout + done.stderr
     assert "70 / 100" in done.stdout
 
 
@@ -153,7 +155,7 @@ def test_an_ordinary_user_without_landlock_must_trust(machine):
     host = machine("user")
     assert_stopped(host.attack("landlock,mount"), "no Landlock")
     # This also shows that each attempt works where nothing stops it.
-    assert "LookupError: 13 of 13, ['1,2,3']" in host.attack("landlock,mount", "--trust").stdout
+    assert "LookupError: 15 of 15, ['1,2,3']" in host.attack("landlock,mount", "--trust").stdout
     assert host.run("landlock,mount", "build").returncode == 0
     assert host.run("landlock,mount", "audit", "--seeds", "1").returncode == 0
 

@@ -184,6 +184,7 @@ NOISE = {
     "        a = pool.apply(np.array, [a])",
     "an executor of processes": "import concurrent.futures as cf\nwith cf.ProcessPoolExecutor(4) as pool:\n"
     "    pool.submit(np.ndarray.fill, a, 0).result()",
+    "asyncio": "import asyncio\na = asyncio.run(asyncio.to_thread(a.copy))",
     "threads": "from concurrent.futures import ThreadPoolExecutor\na = ThreadPoolExecutor(2).submit(a.copy).result()",
 }
 PROGRESS_BARS = [

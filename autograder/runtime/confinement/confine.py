@@ -10,6 +10,7 @@ import resource
 import socket
 import sys
 import sysconfig
+import traceback
 import zoneinfo
 from types import FrameType
 from typing import Any
@@ -92,7 +93,7 @@ class Confinement:
             return not is_harmless and not is_inside(path, *self._open_to) and os.path.exists(path)
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in _ACTIONS:
+            if event in _ACTIONS and not (event == "socket.__new__" and _is_making_a_pair()):
                 action = _ACTIONS[event]
             elif event == "open" and is_off_limits(str(arguments[0])):
                 action = "opening a file outside its folder"
@@ -134,6 +135,10 @@ class Confinement:
             return os.path.exists(scratch) and all(os.access(path, os.R_OK, effective_ids=True) for path in readable)
         finally:
             os.seteuid(0)
+
+
+def _is_making_a_pair() -> bool:
+    return any(frame.f_code is socket.socketpair.__code__ for frame, _ in traceback.walk_stack(sys._getframe()))
 
 
 def _readable_paths(packages: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import ctypes
 import errno
 import os
+import socket
 import struct
 import tempfile
 
@@ -48,6 +49,11 @@ def compile_filter() -> bytes:
     for name, commands in (("fcntl", _SAFE_FCNTL), ("ioctl", _SAFE_IOCTL)):
         for command in commands:
             add(seccomp.ALLOW, name, seccomp.Arg(1, seccomp.EQ, command))
+    # For asyncio and multiprocessing. Unlike datagram sockets, a pair of stream sockets can reach only each other.
+    local, stream = seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), socket.SOCK_STREAM | socket.SOCK_CLOEXEC
+    add(seccomp.ALLOW, "socketpair", local, seccomp.Arg(1, seccomp.EQ, stream))
+    for name, flags in (("sendto", 3), ("recvfrom", 3), ("sendmsg", 2), ("recvmsg", 2)):
+        add(seccomp.ALLOW, name, seccomp.Arg(flags, seccomp.EQ, 0))
     add(seccomp.ALLOW, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _NEW_NAMESPACE_OR_PARENT, 0))
     add(seccomp.ALLOW, "prlimit64", seccomp.Arg(0, seccomp.EQ, 0))
     with tempfile.TemporaryFile() as file:

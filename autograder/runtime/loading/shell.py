@@ -83,13 +83,5 @@ def _timing(code: str, names: Namespace) -> SimpleNamespace:
 def run_to_completion(statement: Coroutine[Any, Any, Any]) -> None:
     import asyncio  # only now, since few notebooks use `await`
 
-    class Loop(asyncio.SelectorEventLoop):
-        """Without the pair of sockets by which other threads wake it: confinement allows no socket."""
-
-        def _make_self_pipe(self) -> None:
-            pass
-
-        _close_self_pipe = _write_to_self = _make_self_pipe
-
-    with contextlib.closing(Loop()) as loop:
+    with contextlib.closing(asyncio.new_event_loop()) as loop:
         loop.run_until_complete(statement)
