@@ -2,9 +2,11 @@
 
 import textwrap
 
+import numpy as np
 import pytest
 from support import CHECK_IMPORTS, grading, write
 
+from autograder.runtime.loading.environment import student_builtins
 from autograder.runtime.worker.code_reading import find_loop, find_use
 
 LOOPS = {
@@ -43,9 +45,32 @@ USES = {
     "helper": "def g(x): return np.linalg.inv(x)\ndef f(x): return g(x)",
 }
 
+# Each is called with a matrix first.
+DYNAMIC_LOOPS = {
+    "eval": "def f(x): return eval(' [a for a in x]')",
+    "exec": "def f(x): exec('for a in x: pass')",
+    "eval in eval": "def f(x): return eval('eval(\"[a for a in x]\")')",
+    "getattr": "def f(x): return getattr(np, 'ezirotcev'[::-1])(abs)(x)",
+    "helper": "def g(x): return [a for a in x]\ndef f(x): return eval('g')(x)",
+}
+DYNAMIC_USES = {
+    "getattr": "def f(x): return getattr(np.linalg, 'vni'[::-1])(x)",
+    "alias": "look = getattr\ndef f(x): return look(np.linalg, 'inv')(x)",
+    "eval": "def f(x):\n a = np.linalg\n return eval('a.i' + 'nv(x)')",
+    "namespace": "def f(x): return eval(compile('g(x)', '', 'eval'), {'g': np.linalg.inv, 'x': x})",
+    "exec": "def f(x): exec('from numpy.linalg import inv as g; g(x)', {'x': x})",
+}
+DYNAMIC_AND_HONEST = {
+    "activation": "def f(x, name='tanh'): return getattr(np, name)(x) + getattr(x, 'sum')()",
+    "own object": "class A:\n def inv(self): return [a for a in ()]\n"
+    "def f(x): return getattr(A(), 'inv'), getattr(x, 'inv', abs)",
+    "formula": "run = eval\ndef f(x, y=2): assert run('np.abs(x) * y').sum() == 4",
+    "evaluates itself": "n = [0, 1]\ntext = 'n.pop() and eval(text)'\ndef f(x): return eval(text)",
+}
+
 
 def defined(source):
-    namespace = {}
+    namespace = {"__builtins__": student_builtins(__import__, interactive=True)}
     exec(compile(f"import functools, numpy as np\n{source}", "work.py", "exec"), namespace)
     return namespace["f"]
 
@@ -62,6 +87,15 @@ def test_a_function_is_found_under_any_name(name, forbidden):
     assert not find_use(defined(USES[name]), ["numpy.linalg.solve", "solve"], [])
 
 
+@pytest.mark.parametrize("source", [*DYNAMIC_LOOPS.values(), *DYNAMIC_USES.values(), *DYNAMIC_AND_HONEST.values()])
+def test_what_code_looks_up_or_evaluates_counts_as_written(source):
+    function = defined(source)
+    function(np.eye(2))
+    assert bool(find_loop(function, [])) == (source in DYNAMIC_LOOPS.values())
+    for name in ("numpy.linalg.inv", "inv"):
+        assert bool(find_use(function, [name], [])) == (source in DYNAMIC_USES.values())
+
+
 def test_own_namesakes_and_allowed_helpers_do_not_count():
     assert not find_use(defined("def inv(x): return 1 / x\ndef f(x, dot=1): return inv(x) * dot"), ["inv", "dot"], [])
     assert find_use(defined("def f(x): return x.dot(x)"), ["dot"], [])
@@ -72,9 +106,9 @@ def test_a_student_is_told_the_line(tmp_path):
     check = """
         @weight(1)
         def test_total(student):
-            assert_close(student.total(np.ones(3)), 3)
             assert_no_loops(student.total)
             assert_not_used(student.total, "sum")
+            assert_close(student.total(np.ones(3)), 3)
     """
     solution = "def total(x):\n    # BEGIN SOLUTION\n    return x @ (x == x)\n    # END SOLUTION\n"
     files = {
@@ -83,9 +117,10 @@ def test_a_student_is_told_the_line(tmp_path):
         "solutions/hw/hw.py": solution,
         "loop/hw.py": "def add(x):\n    return len([a for a in x])\ndef total(x):\n    return add(x)",
         "named/hw.py": "def total(x):\n    return x.sum()",
+        "hidden/hw.py": "def total(x):\n    return eval('x.s' + 'um()')",
     }
     with grading(write(tmp_path, files), "hw") as graded:
-        loop, named = (graded(tmp_path / name).checks[0] for name in ("loop", "named"))
-    assert (loop.score, named.score) == (0, 0)
+        loop, named, hidden = (graded(tmp_path / name).checks[0] for name in ("loop", "named", "hidden"))
+    assert (loop.score, named.score, hidden.score) == (0, 0, 0)
     assert loop.message == "This question forbids a loop. total uses it, through add (hw.py, line 2)."
-    assert named.message == "This question forbids sum. total uses it (hw.py, line 2)."
+    assert named.message == hidden.message == "This question forbids sum. total uses it (hw.py, line 2)."

@@ -55,6 +55,7 @@ class Execution:
     figures: list[Draw] = field(default_factory=list)
     fatal: BaseException | None = None  # decides the verdict even if the check catches it
     unspoiled: dict[int, Any] = field(default_factory=dict)  # id -> an argument before student code changed it
+    final_assertions: list[Callable[[], None]] = field(default_factory=list)  # made once the check has passed
     cleanup: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
     @contextlib.contextmanager

@@ -5,7 +5,7 @@ It keeps to pytest's documented hooks, because a handout that has been posted mu
 
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,11 @@ class ChecksPlugin:
                     self._call_directly(item)
                 else:  # with no next item, fixtures of every scope are torn down
                     item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+                for assertion in execution.final_assertions:
+                    if not self.first_error:
+                        self._attempt(assertion)
         finally:
+            execution.final_assertions.clear()
             if execution.may_keep_state:
                 self.modules.mark_touched()
         return item
@@ -71,8 +75,11 @@ class ChecksPlugin:
     def _call_directly(self, item: pytest.Function) -> None:
         given = _parameters(item)
         ours = {name: fixtures.MAKERS[name]() for name in item.fixturenames if name not in given}
+        self._attempt(item.function, **given, **ours)
+
+    def _attempt(self, function: Callable[..., object], /, **arguments: Any) -> None:
         try:
-            item.function(**given, **ours)
+            function(**arguments)
         except KeyboardInterrupt:
             raise
         except BaseException as error:

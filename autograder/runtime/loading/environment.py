@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.loading.inert import Inert
+from autograder.runtime.loading.lookups import NOTING_BUILTINS
 from autograder.runtime.loading.printing import print_until_full
 
 
@@ -34,7 +35,7 @@ def relax() -> None:
 
 
 def student_builtins(importer: Callable[..., Any], interactive: bool) -> dict[str, Any]:
-    names = {**vars(builtins), "__import__": importer}
+    names = {**vars(builtins), **NOTING_BUILTINS, "__import__": importer}
     names.update(display=Inert(), get_ipython=Inert(), exit=sys.exit, quit=sys.exit)
     if not interactive:
         names.update(breakpoint=Inert(), print=print_until_full, input=_input)

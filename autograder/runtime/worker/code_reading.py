@@ -1,6 +1,7 @@
 """Finds the loops and the named functions in a definition, and in the student's helpers that it uses.
 
-It reads the loaded code, not the text: comments and strings do not count, and an alias hides nothing.
+It reads the loaded code, not the text: comments and strings do not count, and an alias hides nothing. What the code
+has so far done with `getattr`, `eval` and `exec` is read as if it had been written out.
 """
 
 import builtins
@@ -12,12 +13,13 @@ import os
 import pkgutil
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from autograder.runtime.loading.lookups import NOTING_BUILTINS, Lookups, Namespace, lookups
 from autograder.runtime.loading.tracebacks import STUDENT_MARK
 from autograder.runtime.model.source import Location
 
@@ -52,8 +54,11 @@ class Body:
     function: FunctionType
     code: CodeType
     mentions: list[Mention]
+    evaluated_at: tuple["Body", int] | None = None  # code from a string is reported where it was run
 
     def finding(self, what: str, offset: int) -> Finding:
+        if self.evaluated_at:
+            return self.evaluated_at[0].finding(what, self.evaluated_at[1])
         lines = (line for start, end, line in self.code.co_lines() if start <= offset < end and line)
         file = self.function.__globals__.get(STUDENT_MARK) or self.code.co_filename
         return what, self.function.__qualname__, str(Location.in_code(file, next(lines, self.code.co_firstlineno)))
@@ -107,7 +112,7 @@ def _is_called(mention: Mention, name: str) -> bool:
 def _is_students(value: Any) -> bool:
     if isinstance(value, type):
         return any(_is_students(_unwrapped(member)) for member in vars(value).values() if not isinstance(member, type))
-    if not isinstance(value, FunctionType):
+    if not isinstance(value, FunctionType) or value in NOTING_BUILTINS.values():
         return False
     file = value.__code__.co_filename
     return not (file.startswith((_STANDARD_LIBRARY, "<frozen")) or f"-packages{os.sep}" in file)
@@ -145,7 +150,7 @@ def _bodies(definition: Any, allowed: list[str]) -> Iterator[Body]:
             if len(seen) == 1 and isinstance(owner, type):  # a method does not run its own class's constructor
                 names -= _IMPLICIT_METHODS
                 pending.append(owner)
-            for body in _read(value, value.__code__, _outer_variables(value)):
+            for body in _read(value, value.__code__, _outer_variables(value), value.__globals__):
                 yield body
                 names.update(mention.name for mention in body.mentions)
                 pending += [mention.value for mention in body.mentions]
@@ -174,14 +179,20 @@ def _outer_variables(function: FunctionType) -> dict[str, Any]:
     return variables
 
 
-def _read(function: FunctionType, code: CodeType, outer: dict[str, Any]) -> Iterator[Body]:
-    """Follow each chain of names, such as `np.linalg.inv`, as far as it is known without running anything."""
-    variables, mentions = dict(outer), []
+def _read(
+    function: FunctionType, code: CodeType, outer: Namespace, scope: Namespace, within: tuple[CodeType, ...] = ()
+) -> Iterator[Body]:
+    """Follow each chain of names, such as `np.linalg.inv`, as far as it is known without running anything.
+
+    `scope` holds the global names, and `within` the evaluated strings that led here, which may evaluate themselves.
+    """
+    looked_up = lookups.get(code, Lookups())
+    variables, mentions = dict(outer), list(_attributes_in(looked_up))
     latest = module = _UNKNOWN
     for instruction in dis.get_instructions(code):
         operation, name = instruction.opname, instruction.argval
-        if operation == "LOAD_GLOBAL":
-            latest = function.__globals__.get(name, vars(builtins).get(name, _UNKNOWN))
+        if operation in ("LOAD_GLOBAL", "LOAD_NAME"):
+            latest = scope.get(name, vars(builtins).get(name, _UNKNOWN))
         elif operation in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR"):
             latest = getattr(latest, name, _UNKNOWN) if isinstance(latest, (ModuleType, type)) else _UNKNOWN
         elif operation == "IMPORT_NAME":
@@ -199,10 +210,21 @@ def _read(function: FunctionType, code: CodeType, outer: dict[str, Any]) -> Iter
             latest = latest if operation == "EXTENDED_ARG" else _UNKNOWN
             continue
         mentions.append(Mention(name, latest, instruction.offset))
-    yield Body(function, code, mentions)
+    yield (body := Body(function, code, mentions))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _read(function, constant, {name: variables.get(name, _UNKNOWN) for name in constant.co_freevars})
+            closure = {name: variables.get(name, _UNKNOWN) for name in constant.co_freevars}
+            yield from _read(function, constant, closure, scope, within)
+    for (offset, evaluated), names in looked_up.evaluated.items():
+        for inner in () if evaluated in within else _read(function, evaluated, {}, names, (*within, evaluated)):
+            yield replace(inner, evaluated_at=(body, offset))
+
+
+def _attributes_in(looked_up: Lookups) -> Iterator[Mention]:
+    """Not those of the student's own objects: code that goes through all of an object's does not run each method."""
+    for (offset, name), home in looked_up.attributes.items():
+        if not _is_students(home) and (value := getattr(home, name, _UNKNOWN)) is not _UNKNOWN:
+            yield Mention(name, value, offset)
 
 
 def _imported(name: str) -> Any:

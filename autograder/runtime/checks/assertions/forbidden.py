@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.failure import Failure, StudentError, Unsupported
 from autograder.runtime.checks.proxy.handles import Handle
 from autograder.runtime.checks.proxy.imports import ImportedName
@@ -30,6 +31,19 @@ def _listed(names: Collection[str]) -> list[str]:
 
 
 def _assert_nothing_found(search: str, definition: Any, arguments: list[Any], hint: str) -> None:
+    __tracebackhide__ = True
+    _search(search, definition, arguments, hint)
+    execution = current_or_blank()
+    call = execution.last_call
+
+    def search_again() -> None:
+        if execution.last_call is not call:  # what the code looks up or evaluates shows only once it has run
+            _search(search, definition, arguments, hint)
+
+    execution.final_assertions.append(search_again)
+
+
+def _search(search: str, definition: Any, arguments: list[Any], hint: str) -> None:
     __tracebackhide__ = True
     definition = definition._resolve() if type(definition) is ImportedName else definition
     if not isinstance(definition, Handle):
