@@ -9,6 +9,9 @@ import pytest
 from libraries.torch_course import CHECKS, SOLUTION
 from support import CHECK_IMPORTS, autograder, grading, replaced, run, write
 
+from autograder import assert_gradient
+from autograder.runtime.checks.failure import Failure
+
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
 CORRECT = SOLUTION.replace("# BEGIN SOLUTION", "").replace("# END SOLUTION", "")
 SOFTMAX = "return torch.softmax(x, 1)"
@@ -61,6 +64,25 @@ def test_a_regrade_draws_the_same(graded):
 )
 def test_a_mistake_is_explained(graded, old, new, check, message):
     assert message in failures(graded(replaced(CORRECT, old, new)))[check].message
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_float32_tells_a_right_gradient_from_one_that_is_three_percent_off(seed):
+    import torch
+    from torch import nn
+
+    torch.manual_seed(seed)
+    network = nn.Sequential(nn.Linear(5, 16), nn.ReLU(), nn.Linear(16, 3))
+    beside_a_kink = torch.tensor([1.0, -1.0, 0.5, 1e-3, -4e-4])
+    for forward, x in [
+        (nn.GELU(), torch.randn(64, 100)),
+        (nn.LayerNorm(6), 3 * torch.randn(4, 6)),
+        (network, torch.randn(4, 5)),
+        (torch.relu, beside_a_kink),
+    ]:
+        assert_gradient(forward, {"x": x})
+        with pytest.raises(Failure, match="The gradient with respect to x is wrong"):
+            assert_gradient(lambda x, forward=forward: forward(1.03 * x - 0.03 * x.detach()), {"x": x})
 
 
 def test_the_library_takes_none_of_the_students_memory(graded):

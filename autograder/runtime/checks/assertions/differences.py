@@ -56,20 +56,17 @@ class Differences:
         return self._result.new_tensor(values) if is_tensor(self._result) else values.copy()
 
     def slope(self, name: str, direction: Array) -> float:
-        return self.estimate(name, direction, self.precision.steps[0])[0]
+        return self.slope_and_bend(name, direction, self.precision.steps[0])[0]
 
-    def estimate(self, name: str, direction: Array, step: float) -> tuple[float, float]:
-        """The slope along `direction`, and how far off it may be."""
+    def slope_and_bend(self, name: str, direction: Array, step: float) -> tuple[float, float]:
+        """The slope along `direction`, and how far the slope on either side is from it."""
         ahead, behind = (self._objective(name, sign * step * direction) for sign in (1, -1))
-        terms = self.upstream * self._output
-        doubt = self.precision.rounding * float(np.abs(terms).sum()) / step
-        slope = (ahead - behind) / (2 * step)
-        if self.precision is not DOUBLE:
-            # A long step often spans a ReLU's kink, which puts it off by as much as the two sides disagree. Only so
-            # much is granted, or a result that is mere noise would agree with anything.
-            bend = abs(ahead + behind - 2 * float(terms.sum())) / (2 * step)
-            doubt += min(bend, 0.25 * abs(slope))
-        return slope, doubt
+        return (ahead - behind) / (2 * step), abs(ahead + behind - 2 * float(self.terms.sum())) / (2 * step)
+
+    @property
+    def terms(self) -> Array:
+        """What the objective is the sum of."""
+        return self.upstream * self._output
 
     def _objective(self, name: str, shift: Array) -> float:
         moved = (self._like_input(key, value + shift if key == name else value) for key, value in self.point.items())

@@ -5,7 +5,7 @@ One random direction tests a whole parameter in two calls. Single entries are pr
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,12 +20,13 @@ from autograder.runtime.checks.assertions.mismatch import (
     shaped_like,
 )
 from autograder.runtime.checks.assertions.patterns import Array
+from autograder.runtime.checks.assertions.precision import DOUBLE
 from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.proxy.recording import NotRecorded
 from autograder.runtime.protocol.codecs import is_array_like, to_array
 
 _AUTOGRAD: Any = object()  # not None, which is what a student's function gives that forgot to return
-_DIRECTIONS = 2
+_DIRECTIONS, _ROUGH_DIRECTIONS = 2, 4  # where differences are rough, more are needed to tell an error from their noise
 _MAX_PROBES = 64  # a larger parameter is bisected for one wrong entry
 
 
@@ -61,7 +62,8 @@ def assert_gradient(
             call = execution.last_call
         gradients = _by_name(claimed, function.point)
         for name, value in function.point.items():
-            directions = [_signed(draws, value.shape) for _ in range(_DIRECTIONS)]
+            count = _DIRECTIONS if function.precision is DOUBLE else _ROUGH_DIRECTIONS
+            directions = [_signed(draws, value.shape) for _ in range(count)]
             is_right = _agrees(gradients[name], directions, function, name, rtol)
             if not is_right or execution.is_recording:  # a recorded `forward` must hold the probes too
                 slope = partial(function.slope, name)
@@ -95,14 +97,46 @@ def _agrees(claimed: Any, directions: list[Array], function: Differences, name: 
         gradient = shaped_like(claimed, directions[0], "")
     except Mismatch:
         return False
-    verdicts = []
     with np.errstate(all="ignore"):
         tolerance = (function.precision.gradient_rtol if rtol is None else rtol) * float(np.linalg.norm(gradient))
-        for direction in directions:
-            along = float((gradient * direction).sum().real)
-            estimates = [function.estimate(name, direction, step) for step in function.precision.steps]
-            verdicts.append(any(abs(along - slope) <= tolerance + doubt for slope, doubt in estimates))
-    return bool(np.isfinite(tolerance)) and all(verdicts)
+        along = np.array([(gradient * direction).sum().real for direction in directions])
+        if function.precision is DOUBLE:
+            errors = along - [function.slope(name, direction) for direction in directions]
+            doubt = DOUBLE.rounding * float(np.abs(function.terms).sum()) / DOUBLE.steps[0]
+            return bool(np.isfinite(tolerance) and np.abs(errors).max() <= tolerance + doubt)
+        estimates, is_close = [], False
+        for step in function.precision.steps:
+            slopes, bends = np.transpose([function.slope_and_bend(name, direction, step) for direction in directions])
+            estimates.append(_Estimate(step, slopes, bends))
+            is_close |= _size(along - slopes) <= tolerance
+            if is_close and not current_or_blank().is_recording:  # a recorded `forward` must hold every step
+                break
+        rounded = np.linalg.norm(function.terms) + np.linalg.norm(gradient * function.point[name])  # outputs and inputs
+        slopes, doubt = _surest(estimates, function.precision.rounding * float(rounded))
+        return bool(np.isfinite(tolerance)) and (is_close or _size(along - slopes) <= tolerance + doubt)
+
+
+class _Estimate(NamedTuple):
+    step: float
+    slopes: Array  # one for each direction
+    bends: Array
+
+
+def _surest(estimates: list[_Estimate], rounding: float) -> tuple[Array, float]:
+    """The slopes to trust most, and how far off they may be. That is measured, since a bound would be loose."""
+    doubts = []
+    for estimate, shorter in zip(estimates, estimates[1:] or estimates):
+        # A step that spans a ReLU's kink is off by as much as the two sides disagree, and noise shows in the next step.
+        seen = 2 * _size(estimate.bends) + 3 * _size(estimate.slopes - shorter.slopes)
+        # Only so much is granted, or a result that is mere noise would agree with anything.
+        granted = min(seen, 0.75 * _size(estimate.slopes))
+        doubts.append((seen + rounding / estimate.step, granted + rounding / estimate.step))
+    best = int(np.nan_to_num([seen for seen, _ in doubts], nan=np.inf).argmin())
+    return estimates[best].slopes, doubts[best][1]
+
+
+def _size(values: Array) -> float:
+    return float(np.sqrt(np.mean(np.square(values))))
 
 
 def _probe(slope: Callable[[Array], float], shape: tuple[int, ...]) -> Array | None:

@@ -13,13 +13,13 @@ from autograder.runtime.protocol.codecs import codec_of, is_array_like
 class Precision:
     rtol: float  # of a value, wide enough for any order of operations
     atol: float
-    steps: tuple[float, ...]  # of a central difference. A later one is tried where an earlier one may span a kink
+    steps: tuple[float, ...]  # of a central difference. Shorter ones span fewer kinks, but suffer more rounding
     rounding: float  # of an objective, relative to the size of its terms
     gradient_rtol: float
 
 
 DOUBLE = Precision(1e-6, 1e-9, (1e-6,), 1e-14, 1e-5)
-SINGLE = Precision(1e-4, 1e-5, (2e-3, 2e-4), 1e-7, 5e-3)
+SINGLE = Precision(1e-4, 1e-5, (2e-3, 5e-4, 1.25e-4, 3e-5), 2e-7, 2e-3)
 HALF = Precision(2e-2, 1e-2, (1e-1,), 4e-3, 1e-1)
 _BY_NAME = {"float32": SINGLE, "complex64": SINGLE, "float16": HALF, "bfloat16": HALF}
 _BY_NAME |= {"float64": DOUBLE, "complex128": DOUBLE}
