@@ -43,7 +43,8 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
         required = [entry for entry in entries if not entry.check.bonus]
         passed = all(entry.passed or (entry.waits_for and not entry.check.points) for entry in required)
         mark = paint("ok  ", _GREEN) if passed else paint("FAIL", _RED)
-        mark = "    " if passed and not all(entry.passed for entry in required) else mark  # too early to say
+        if passed and not possible and not all(entry.passed for entry in required):
+            mark = "    "  # too early to say
         figures = f"{points(earned):>5} / {points(possible):<3}" if possible or earned else f"{'no points':>11}"
         rows.append(f"  {mark}  {question:<{width}} {figures}  {question_remark(result, question)}".rstrip())
     rows += [
