@@ -1,6 +1,7 @@
 """What each check's result depends on in the reference. A rerun that carries an error forward is held to that."""
 
 import ast
+from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -35,7 +36,7 @@ def _stated_answers(solution: Solution) -> set[str]:
     read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     stated, computed = set(), set()
     for name, node in solution.definitions.items():
-        if node.col_offset == 0 and solution.is_solution(name) and _is_stated(node):
+        if node.col_offset == 0 and solution.is_solution(name) and _is_stated(node) and not _is_quantity(node):
             stated.add(_last_part(name))
         else:
             computed.add(_last_part(name))
@@ -54,6 +55,19 @@ def _is_stated(definition: ast.stmt) -> bool:
     if isinstance(last.value, ast.Subscript) and isinstance(last.value.value, ast.Dict):
         return _is_literal(last.value.value)  # a table of answers, by the question's name
     return _is_literal(last.value, known={name for statement in before for name in _names_in(statement)})
+
+
+def _is_quantity(definition: ast.stmt) -> bool:
+    """Whether it is all numbers, and one has two significant digits or more.
+
+    Students work out such a value, perhaps with their earlier code. A second guess helps only among a few options.
+    """
+    statements = definition.body if isinstance(definition, ast.FunctionDef) else [definition]
+    nodes = [node for statement in statements if not _is_docstring(statement) for node in ast.walk(statement)]
+    keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
+    values = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in keys]
+    numbers = [value for value in values if isinstance(value, (int, float)) and not isinstance(value, bool)]
+    return numbers == values and any(len(Decimal(str(number)).normalize().as_tuple().digits) > 1 for number in numbers)
 
 
 def _is_literal(value: ast.expr | None, known: set[str] | None = None) -> bool:

@@ -27,11 +27,15 @@ FILES = {
         questions.quadruple.defines = ["quadruple"]
         questions.choice.defines = ["CHOICE"]
         questions.verdict.defines = ["verdict"]
+        questions.option.defines = ["OPTION"]
+        questions.amount.defines = ["AMOUNT"]
     """,
     "solutions/hw/hw.py": function("double(x)", "return 2 * x")
     + function("quadruple(x)", "return 4 * x")
     + marked("CHOICE = 'B'")
-    + function("verdict()", "return True"),
+    + function("verdict()", "return True")
+    + marked("OPTION = 3")
+    + marked("AMOUNT = 0.74"),
     "assignments/hw/checks/test_double.py": check("assert student.double(3) == 6"),
     "assignments/hw/checks/test_quadruple.py": check("assert student.quadruple(3) == 12")
     + check(
@@ -46,14 +50,19 @@ FILES = {
     ),
     "solutions/hw/checks/test_choice.py": check("assert student.CHOICE == 'B'"),
     "solutions/hw/checks/test_verdict.py": check("assert student.verdict() is True"),
+    "solutions/hw/checks/test_option.py": check("assert student.OPTION == 3"),
+    "solutions/hw/checks/test_amount.py": check("assert student.AMOUNT == 0.74"),
 }
 RIGHT = {
     "double": "def double(x): return x + x",
     "quadruple": "def quadruple(x): return x * 4",
     "choice": "CHOICE = 'B'",
     "verdict": "def verdict(): return True",
+    "option": "OPTION = 3",
+    "amount": "AMOUNT = 0.74",
 }
 WRONG_DOUBLE = "def double(x): return x * x"
+THROUGH_DOUBLE = "def quadruple(x): return double(double(x))"
 BY_ITS_CODE, BY_ITS_RESULT = "2 in double.__code__.co_consts", "double(3) == 6"
 
 
@@ -70,6 +79,8 @@ def grade(tmp_path_factory):
         ("choice", f"CHOICE = 'B' if {BY_ITS_CODE} else 'A'"),
         ("choice", f"CHOICE = 'B' if {BY_ITS_RESULT} else 'A'"),
         ("verdict", f"def verdict(): return {BY_ITS_RESULT}"),
+        ("option", "OPTION = double(1) + 1"),
+        ("amount", f"AMOUNT = 0.74 if {BY_ITS_CODE} else 0.5"),
         ("quadruple", f"def quadruple(x): return 4 * x if {BY_ITS_CODE} else 0"),
     ],
 )
@@ -82,7 +93,7 @@ def test_a_second_guess_earns_nothing_and_staff_are_told(grade, question, source
 @pytest.mark.parametrize(
     "source",
     [
-        "def quadruple(x): return double(double(x))",
+        THROUGH_DOUBLE,
         "def quadruple(x): return globals()['dou' + 'ble'](2 * x)",
         "FOUR = double(1) * 2\ndef quadruple(x): return FOUR * x",
         "def quadruple(x):\n try: return double(2 * x)\n except Exception: return 4 * x",
@@ -93,9 +104,19 @@ def test_an_honest_error_costs_once_even_where_the_reference_does_not_build_on_i
     assert (result.score, result.concerns) == (result.max_score - 1 + 2, [])
 
 
+def test_a_quantity_that_the_reference_writes_down_is_carried_forward(grade):
+    result = grade(double=WRONG_DOUBLE, amount="AMOUNT = double(0.37)")
+    assert (result.question_score("amount"), result.concerns) == ((1, 1), [])
+
+
+def test_full_points_are_ok_while_a_leaderboard_value_waits(grade):
+    report = terminal.render(grade(double="def double(x): raise ValueError", quadruple=THROUGH_DOUBLE))
+    assert "ok    quadruple" in report
+
+
 def test_a_bonus_counts_towards_the_score_and_not_the_maximum(grade):
     result = grade()
-    assert (result.score, result.max_score, result.concerns) == (7, 5, [])
+    assert (result.score, result.max_score, result.concerns) == (9, 7, [])
     assert "bonus: 2 of 2" in terminal.render(result)
     [test] = [test for test in results_json(result)["tests"] if "(bonus)" in test["name"]]
     assert (test["score"], test["max_score"]) == (2, 0)
@@ -103,7 +124,7 @@ def test_a_bonus_counts_towards_the_score_and_not_the_maximum(grade):
 
 def test_an_award_gives_a_share_with_its_hint_and_a_missed_bonus_fails_nothing(grade):
     result = grade(quadruple="def quadruple(x): return 4 * x if x > 1 else x")
-    assert (result.score, result.passed) == (5.5, True)
+    assert (result.score, result.passed) == (7.5, True)
     report = terminal.render(result)
     assert "For a bonus" in report and "Hint: Do not round." in report and "FAIL" not in report
 
