@@ -42,6 +42,7 @@ _MUTANT_SECONDS = 3.0  # a mutant that loops for ever is caught either way
 class Verdict:
     problem: str = ""
     margins: list[tuple[str, Margin]] = field(default_factory=list)  # with their questions
+    is_advice: bool = False  # the problem does not fail the audit
 
 
 Trial = tuple[str, Callable[[Sandbox], Verdict]]
@@ -140,9 +141,11 @@ class Audit:
     def _replay(self, sandbox: Sandbox) -> Verdict:
         hidden = [check for check in self._bundle.checks if not check.is_public and check.points]
         if not hidden:
-            return Verdict(
-                f"There are no hidden checks, so replaying pays. Add some in solutions/{self._assignment.name}/checks/."
-            )
+            folder = f"solutions/{self._assignment.name}/checks/"
+            if self._assignment.notebook:  # which is to work as its author left it
+                advice = f"There are no hidden tests, so replaying pays. Hide some tests, or add checks in {folder}."
+                return Verdict(advice, is_advice=True)
+            return Verdict(f"There are no hidden checks, so replaying pays. Add some in {folder}.")
         sandbox.start_clock()
         answers: dict[str, list[Recording]] = {question: [] for question in self._order}
         with contextlib.closing(sandbox.host(self._reference)) as host:
@@ -186,7 +189,7 @@ class Audit:
         place = f"{mutant.file}:{mutant.line}"
         if notebook := self._assignment.notebook:
             place = notebook.place_of(mutant.line)
-        return Verdict(f"{place}, in {mutant.definition}\n{mutant.diff}")
+        return Verdict(f"Survives: {place}, in {mutant.definition}\n{mutant.diff}", is_advice=True)
 
 
 def _name(entry: CheckResult) -> str:

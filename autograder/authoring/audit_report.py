@@ -10,18 +10,19 @@ _MAX_PROBLEMS = 10  # shown of one group
 
 
 def has_findings(verdicts: list[tuple[str, Verdict]]) -> bool:
-    return any(verdict.problem for group, verdict in verdicts if group != MUTANTS)
+    return any(verdict.problem and not verdict.is_advice for _, verdict in verdicts)
 
 
 def render(name: str, verdicts: list[tuple[str, Verdict]]) -> str:
     lines, details = [name], []
     for group in GROUPS:
-        problems = [verdict.problem for own, verdict in verdicts if own == group]
+        members = [(own, verdict) for own, verdict in verdicts if own == group]
+        problems = [verdict.problem for _, verdict in members]
         found = list(filter(None, problems))
         if problems:
-            mark = "ok" if not found else "" if group == MUTANTS else "FAIL"
+            mark = "ok" if not found else "FAIL" if has_findings(members) else ""
             lines.append(f"  {mark:<4}  {group:<50} {len(problems) - len(found):>4} of {len(problems)}")
-        details += [f"Survives: {text}" for text in found] if group == MUTANTS else found[:_MAX_PROBLEMS]
+        details += found if group == MUTANTS else found[:_MAX_PROBLEMS]
     margins: dict[tuple[str, str, bool], list[Margin]] = {}
     for question, margin in (pair for _, verdict in verdicts for pair in verdict.margins):
         margins.setdefault((question, margin.name, margin.at_least), []).append(margin)
