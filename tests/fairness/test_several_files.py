@@ -147,6 +147,8 @@ def test_a_file_that_was_left_out_costs_only_its_questions(grade):
     result = grade({name: text for name, text in WORK.items() if name != "kit/layers.py"})
     assert result.score == 12, report(result)
     assert result.notes == result.concerns == ["kit/layers.py was not submitted."]
+    assert "(affine, 2 points) kit/layers.py was not submitted." in report(result)
+    assert "written" not in report(result)
 
 
 def test_a_message_names_the_function_as_in_one_file(grade):

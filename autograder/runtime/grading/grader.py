@@ -26,6 +26,7 @@ from autograder.runtime.model.manifest import MANIFEST_FILE, Manifest
 from autograder.runtime.model.result import Result
 from autograder.runtime.model.source import Swap
 from autograder.runtime.submission.read import Submission
+from autograder.runtime.submission.several_files import with_absences
 from autograder.runtime.worker.client import Stopped
 
 _MIN_REPLY_LIMIT = 8 * 2**20
@@ -75,7 +76,7 @@ class Grader:
             if not result.passed:
                 from autograder.runtime.submission.newer_python import with_python_notice
 
-                result = with_python_notice(result, work)
+                result = with_absences(with_python_notice(result, work), work.absent, self.bundle)
             return replace(result, graded_files=work.graded_files, concerns=[*work.concerns, *result.concerns])
 
         # A student's own run records no grade, so it is not worth a second wait.
@@ -106,9 +107,10 @@ class Grader:
         from autograder.runtime.diagnosis.faulty_line import MOST_SECONDS, Diagnosis  # a passing one never pays
 
         sandbox.start_clock(min(1, MOST_SECONDS / self.bundle.config.limits.submission_seconds))
-        new_host = partial(sandbox.host, submission.as_graded(result.graded_files))
+        work = submission.as_graded(result.graded_files)
         try:
-            return Diagnosis(self.bundle, partial(self.run_case, ""), new_host).of(result)
+            diagnosed = Diagnosis(self.bundle, partial(self.run_case, ""), partial(sandbox.host, work)).of(result)
+            return with_absences(diagnosed, work.absent, self.bundle)
         except GraderFault:  # the scores are settled, and stand without it
             return result
 

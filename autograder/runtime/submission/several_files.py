@@ -3,10 +3,14 @@
 import posixpath
 from posixpath import basename, dirname
 
+from msgspec.structs import replace
+
 from autograder.runtime.loading.cells import as_notebook
 from autograder.runtime.loading.imports import module_name
 from autograder.runtime.model.bundle import Bundle
+from autograder.runtime.model.result import CheckResult, Result
 from autograder.runtime.model.source import Cell
+from autograder.runtime.model.status import Status
 from autograder.runtime.submission.candidates import candidates, importable
 from autograder.runtime.submission.one_file import MAX_TRIED, Code, graded_in
 from autograder.runtime.submission.work import Submission
@@ -76,7 +80,24 @@ def _reading(choice: Choice, options: dict[str, list[str]], code: Code, bundle: 
         if len(names) > 1
     ]
     graded = sorted(choice.values(), key=lambda name: name.endswith("__init__.py"))
-    return Submission(cells, files, folder, notes + concerns, graded_files=graded, concerns=concerns)
+    return Submission(cells, files, folder, notes + concerns, graded_files=graded, concerns=concerns, absent=absent)
+
+
+def with_absences(result: Result, absent: list[str], bundle: Bundle) -> Result:
+    """The stub that filled a gap says that its part is not written yet, which the student may well have done."""
+
+    def corrected(entry: CheckResult) -> CheckResult:
+        reached = entry.frames[-1].location.file if entry.status is Status.UNFINISHED and entry.frames else ""
+        file = next((file for file in absent if f"/{reached}".endswith(f"/{file}")), None)
+        if not file:
+            return entry
+        message, hint = f"{file} was not submitted.", "Hand in all of your files together."
+        return replace(entry, status=Status.MISSING, subject=file, message=message, hint=hint, frames=[], cases=[])
+
+    modules = [module for module, file in bundle.public.layout.files.items() if file in absent]
+    theirs = {name.partition(".")[0] for module in modules for name in graded_in(module, bundle)}
+    unwritten = [name for name in result.unwritten if name.partition(".")[0] not in theirs]
+    return replace(result, checks=list(map(corrected, result.checks)), unwritten=unwritten)
 
 
 def _folder_for(file: str, name: str) -> str:

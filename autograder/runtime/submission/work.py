@@ -17,6 +17,7 @@ class Submission:
     swaps: list[Swap] = field(default_factory=list)
     graded_files: list[str] = field(default_factory=list)  # by the names that they were handed in under
     concerns: list[str] = field(default_factory=list)  # for staff
+    absent: list[str] = field(default_factory=list)  # files with graded work, in whose place is the stub
     landmarks: dict[int, int] = field(default_factory=dict)  # see `landmarks.Recognised`
     rivals: list["Submission"] = field(default_factory=list)  # other readings, to be tried on the public checks
 
