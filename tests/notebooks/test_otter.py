@@ -6,6 +6,11 @@ import pytest
 from masters import code, filled, messages, notebook, question, raw, scores, text
 from support import write
 
+from autograder.build.cache import built
+from autograder.classroom.work.answers import BLANK, find_answers
+from autograder.classroom.work.files import listed
+from autograder.course.assignment import Assignment
+
 CONFIG = """
 # ASSIGNMENT CONFIG
 files: [rows.csv]
@@ -111,8 +116,8 @@ def results(course):
 
 
 def test_the_questions_and_points_come_over(course):
-    listed = " ".join(course.run("list").output.split())
-    assert "hw: Squares, 10 points" in listed and "q1_1 4 points, 1.25 hidden" in listed
+    shown = " ".join(course.run("list").output.split())
+    assert "hw: Squares, 10 points" in shown and "q1_1 4 points, 1.25 hidden" in shown
 
 
 def test_only_needed_files_are_copied_and_only_public_ones_handed_out(course):
@@ -169,6 +174,28 @@ def test_points_are_shared_or_all_or_nothing(results):
 
 def test_no_verdict_is_the_students(results):
     assert scores(results["cheats"])["q1_1"] == 0
+
+
+def test_an_answer_left_as_it_was_handed_out_is_blank(course):
+    *_, asked, prompt = course.handout["cells"]
+    begin, end = text(f"<!-- BEGIN QUESTION -->\n\n{asked['source']}"), text("<!-- END QUESTION -->")
+    untagged, own = text(prompt["source"]), text("Because.")
+    config = built(Assignment(course.path, "hw")).config
+
+    def is_blank(*cells):
+        contents = {"mine.ipynb": json.dumps(notebook(*cells)).encode()}
+        return find_answers(config, listed(contents, []), contents, [])["why"].digest == BLANK
+
+    assert is_blank(asked, prompt) and is_blank(begin, untagged, end)
+    assert not is_blank(asked, prompt, own) and not is_blank(begin, own, untagged, end)
+    assert not is_blank(text(f"{begin['source']} Because."), untagged, end)
+
+
+def test_audit_only_advises_hidden_tests(new_course):
+    course = new_course()
+    course.start(notebook(*question("name: q", code(SQUARE), code("square(3)", "9"))))
+    audit = course.run("audit", "--seeds", "1")
+    assert audit.exit_code == 0 and "There are no hidden tests" in audit.output and "FAIL" not in audit.output
 
 
 def test_tests_as_functions_and_a_seed(new_course):

@@ -87,12 +87,31 @@ def _in_notebook(cells: list[NotebookCell], name: str, config: Config) -> list[N
         del found[number]  # it only asks
         if not found:  # in nbgrader's own handout, students add cells below it
             found = dict(takewhile(lambda entry: not _nbgrader(entry[1]), list(enumerate(cells))[number + 1 :]))
+    if found and question.given_lines:
+        found |= _added_below(cells, max(found), question)
     if not found:
         found = _in_otter_block(cells, name, config)
     if not found:
         return None
     tidied = [_without_placeholders(found[number]) for number in sorted(found)]
-    return [cell for cell in tidied if not _is_empty(cell)]
+    written = [cell for cell in tidied if not _is_empty(cell)]
+    return [] if all(_is_given(cell, question) for cell in written) else written
+
+
+def _added_below(cells: list[NotebookCell], number: int, question: Question) -> dict[int, NotebookCell]:
+    """Students also answer in a new cell, and leave the prompt as it was."""
+
+    def is_added(entry: tuple[int, NotebookCell]) -> bool:
+        cell = entry[1]
+        is_handouts = cell.metadata.get("tags") or _nbgrader(cell) or (cell.text.strip() and _is_given(cell, question))
+        return cell.cell_type != "code" and not is_handouts and "<!--" not in cell.text
+
+    return dict(takewhile(is_added, list(enumerate(cells))[number + 1 :]))
+
+
+def _is_given(cell: NotebookCell, question: Question) -> bool:
+    lines = {line.strip() for line in cell.text.split("\n")} - {""}
+    return not cell.outputs and not cell.attachments and lines <= set(question.given_lines)
 
 
 def _is_marked(cell: NotebookCell, name: str, question: Question) -> bool:

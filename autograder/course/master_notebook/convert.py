@@ -54,10 +54,18 @@ class Conversion:
                 defines=self.names.defines(question) if question.tests else [],
                 hand_marked=question.hand_marked,
                 answer_cells=question.answer_cells,
+                given_lines=self._given_lines(question) if question.hand_marked else [],
             )
             for question in self.master.questions
             if question.tests or question.hand_marked
         }
+
+    def _given_lines(self, question: Question) -> list[str]:
+        """Of its cells as students get them, and of the next one, before which they may add cells of their own."""
+        cells = [cell for cell in self.master.cells if cell.handed_out is not None]
+        pairs = zip([None, *(cell.question for cell in cells)], cells)
+        texts = [cell.handed_out or "" for before, cell in pairs if question in (before, cell.question)]
+        return sorted({line.strip() for text in texts for line in text.split("\n")} - {""})
 
     @cached_property
     def before_each_cell(self) -> str:

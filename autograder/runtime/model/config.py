@@ -16,6 +16,7 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True):
     hand_marked: Annotated[float, Meta(ge=0, le=1e6)] = 0  # points that a person gives, beside those of any checks
     # Where another tool's notebook has the answer: nbgrader's grade_id, or text from the prompt of an Otter question.
     answer_cells: list[str] = []
+    given_lines: list[str] = []  # what a master notebook's handout has around a hand-marked answer, and is no answer
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
