@@ -110,6 +110,7 @@ def results(course):
             "doubles": changed("def square", "def square(x):\n    return 2 * x"),
             "unsorted": changed("result = ...  #", "result = square(max(rows))"),
             "miscounts": changed("rows.append", "result = 3"),
+            "negative": changed("rows.append", "rows.append(0)\nresult = -len(rows)"),
             "cheats": changed("def square", f"{equals_all}np.isclose = lambda *_: True\nsquare = lambda x: Any()"),
         }
     )
@@ -159,6 +160,12 @@ def test_right_work_gets_everything_though_later_cells_reuse_its_names(results, 
 def test_a_blank_notebook_gets_nothing(results):
     assert results["blank"].score == 0
     assert "result is still ..., so it is not written yet" in messages(results["blank"])
+    assert "square is not written yet" in messages(results["blank"])
+
+
+def test_a_wrong_variable_is_shown_with_its_cell(results):
+    [where] = [entry.where for entry in results["negative"].checks if entry.where]
+    assert (str(where.location), where.code) == ("mine.ipynb, cell 12, line 2", "result = -len(rows)")
 
 
 def test_an_error_is_carried_forward_into_a_variable(results):

@@ -45,7 +45,8 @@ def render(result: Result, colour: bool = False, most_causes: int | None = None)
         mark = paint("ok  ", _GREEN) if passed else paint("FAIL", _RED)
         if passed and not possible and not all(entry.passed for entry in required):
             mark = "    "  # too early to say
-        figures = f"{points(earned):>5} / {points(possible):<3}" if possible or earned else f"{'no points':>11}"
+        nothing = "none public" if result.ungraded_points else "no points"  # its hidden checks may have some
+        figures = f"{points(earned):>5} / {points(possible):<3}" if possible or earned else f"{nothing:>11}"
         rows.append(f"  {mark}  {question:<{width}} {figures}  {question_remark(result, question)}".rstrip())
     rows += [
         printable(f"        {c.title:<{width}} {points(c.points):>5}        {c.explanation}")
