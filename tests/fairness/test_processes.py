@@ -44,6 +44,7 @@ BODIES = {
     "return a + total.value / (500 * mp.cpu_count())",
     "manager": "with mp.Manager() as manager:\n    run(note, shared := manager.list(), 0.25, count=2)\n"
     "    with mp.Pool() as pool:\n        pool.apply(note, (shared, 0.5))\n    return a + sum(shared)",
+    "a manager with no name": "run(note, shared := mp.Manager().list(), 1)\nreturn a + shared[0]",
     "terminate": "tasks, results = mp.JoinableQueue(), mp.Queue()\n"
     "(server := mp.Process(target=serve, args=(tasks, results))).start()\ntasks.put(a), tasks.join()\n"
     "a = results.get()\nserver.terminate(), server.join()\nassert server.exitcode == -15\nreturn a",

@@ -12,8 +12,7 @@ import os
 import signal
 import socket
 import tempfile
-import weakref
-from multiprocessing import connection, context, heap, managers, popen_fork, resource_tracker, shared_memory
+from multiprocessing import connection, context, heap, managers, popen_fork, resource_tracker, shared_memory, util
 from types import SimpleNamespace
 from typing import Any
 
@@ -23,7 +22,7 @@ _libc = ctypes.CDLL(None)
 _RealSemLock: Any = _multiprocessing.SemLock
 _start_manager = managers.BaseManager.start
 _manager_numbers = itertools.count()
-_doors: weakref.WeakValueDictionary[str, socket.socket] = weakref.WeakValueDictionary()  # by a manager's address
+_doors: dict[str, tuple[socket.socket, socket.socket]] = {}  # the outside and the inside, by a manager's address
 
 
 def install() -> None:
@@ -91,16 +90,16 @@ class _Arena:
 
 def _start_behind_a_door(manager: Any, *args: Any, **kwargs: Any) -> None:
     """A manager cannot listen at an address, so each client hands it a connection through a pair of sockets."""
-    manager._door, inside = socket.socketpair()
     manager._address = address = f"manager {os.getpid()}.{next(_manager_numbers)}"
-    _doors[address], _doors[f"inside {address}"] = manager._door, inside
+    _, inside = _doors[address] = socket.socketpair()
+    util.Finalize(manager, _doors.pop, [address])  # only in this process, and after the manager's own, which is newer
     with inside:  # closed here, so that a client of a manager that has ended gets an error rather than a wait
         _start_manager(manager, *args, **kwargs)
 
 
 class _Listener:
     def __init__(self, address: str, backlog: int) -> None:
-        self.address, self._door = address, _doors[f"inside {address}"]
+        self.address, self._door = address, _doors[address][1]
 
     def accept(self) -> Any:
         [handed_in] = socket.recv_fds(self._door, 1, 1)[1]
@@ -115,7 +114,7 @@ def _connect(address: str, authkey: bytes) -> Any:
         raise ConnectionRefusedError("the manager has ended")
     ours, theirs = multiprocessing.Pipe()
     with theirs:
-        socket.send_fds(_doors[address], [b"\0"], [theirs.fileno()])
+        socket.send_fds(_doors[address][0], [b"\0"], [theirs.fileno()])
     connection.answer_challenge(ours, authkey)
     connection.deliver_challenge(ours, authkey)
     return ours
