@@ -10,6 +10,7 @@ from autograder.build.cache import built
 from autograder.classroom.work.answers import BLANK, find_answers
 from autograder.classroom.work.files import listed
 from autograder.course.assignment import Assignment
+from autograder.runtime.reports.pages import feedback_page
 
 CONFIG = """
 # ASSIGNMENT CONFIG
@@ -166,6 +167,7 @@ def test_a_blank_notebook_gets_nothing(results):
 def test_a_wrong_variable_is_shown_with_its_cell(results):
     [where] = [entry.where for entry in results["negative"].checks if entry.where]
     assert (str(where.location), where.code) == ("mine.ipynb, cell 12, line 2", "result = -len(rows)")
+    assert "<code>result</code> gets its value here." in feedback_page(results["negative"])
 
 
 def test_an_error_is_carried_forward_into_a_variable(results):

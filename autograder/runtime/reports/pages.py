@@ -1,10 +1,12 @@
 """The report as a self-contained page that is safe to send to the student once grades are published."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 from msgspec.structs import replace
 
 from autograder.runtime.model.result import CheckResult, Result
@@ -25,7 +27,7 @@ def templates(*more_folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(points=points, signed=signed, png=data_uri)
+    environment.filters.update(points=points, signed=signed, png=data_uri, with_code=_with_code)
     environment.globals.update(explanation=explanation, question_remark=question_remark, quoted=quoted)
     return environment
 
@@ -51,6 +53,11 @@ def feedback_page(result: Result, student: str = "", cells: Sequence[Cell] = (),
         is_explained=_is_explained,
         excerpt_for=partial(excerpt_for, cells=cells),
     )
+
+
+def _with_code(text: str) -> Markup:
+    """Messages put code between backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _is_explained(entry: CheckResult) -> bool:
