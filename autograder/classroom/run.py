@@ -122,7 +122,7 @@ def _this_machine(bundle: Bundle, secrets: list[Path], options: Options, launche
         with new_sandbox(launcher=launcher) as sandbox:
             grader = stack.enter_context(Grader(bundle))
             rehearse_once(grader, sandbox)
-        yield ThisMachine(grader, Pool(new_sandbox, options.jobs or cores()))
+        yield ThisMachine(grader, Pool(new_sandbox, options.jobs or cores(), launcher))
 
 
 def _cluster(address: str, bundle: Bundle, secrets: list[Path], options: Options) -> AbstractContextManager[Executor]:

@@ -28,6 +28,7 @@ from autograder.executors.jobs import (
 )
 from autograder.runtime.grading.grader import Grader
 from autograder.runtime.grading.sandbox import Sandbox, Try
+from autograder.runtime.worker.launcher import Launcher
 
 Work = Callable[[int, Sandbox], Any]  # from a job's number to its result
 
@@ -36,10 +37,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pool:
-    new_sandbox: Callable[[], Sandbox]
+    """`new_sandbox` takes a `launcher`. One fork at a time is given ours, whose libraries are imported already."""
+
+    new_sandbox: Callable[..., Sandbox]
     processes: int
+    launcher: Launcher | None = None
 
     def run(
         self, work: Callable[[Job, Sandbox], Done], jobs: Sequence[Job], title: str
@@ -56,14 +60,20 @@ class Pool:
 
     def _finish(self, work: Work, numbers: Sequence[int]) -> Finished:
         def try_all(some: Sequence[int], which: Try) -> Finished:
-            return _in_forks(work, some, partial(self._sandbox, which), self.processes if which is Try.FIRST else 1)
+            return _in_forks(work, some, self, which)
 
         return with_second_tries(try_all, numbers) if hasattr(os, "fork") else _in_turn(work, numbers, self.new_sandbox)
 
-    def _sandbox(self, which: Try) -> Sandbox:
-        sandbox = self.new_sandbox()
+    def sandbox(self, slot: int, which: Try) -> Sandbox:
+        sandbox = self.new_sandbox(launcher=None if slot else self.launcher)
         sandbox.makes_try = which
         return sandbox
+
+    def discard(self, slot: int) -> None:
+        """After a failure, which may have left the slot's sandbox in any state."""
+        if not slot and self.launcher:
+            self.launcher.close()
+            self.launcher = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +92,7 @@ class ThisMachine:
 def run_jobs(
     work: Callable[[Job, Sandbox], Done],
     jobs: Sequence[Job],
-    new_sandbox: Callable[[], Sandbox],
+    new_sandbox: Callable[..., Sandbox],
     processes: int,
     title: str,
 ) -> list[Done | JobFailed]:
@@ -97,43 +107,45 @@ def _in_turn(work: Work, numbers: Sequence[int], new_sandbox: Callable[[], Sandb
         yield from ((number, work(number, sandbox)) for number in numbers)
 
 
-def _in_forks(work: Work, numbers: Sequence[int], new_sandbox: Callable[[], Sandbox], processes: int) -> Finished:
-    waiting = list(reversed(numbers))
-    busy: dict[Any, tuple[Any, int | None, int]] = {}  # by pipe: the fork, its core and its job
+def _in_forks(work: Work, numbers: Sequence[int], pool: Pool, which: Try) -> Finished:
+    waiting, processes = list(reversed(numbers)), pool.processes if which is Try.FIRST else 1
+    busy: dict[Any, tuple[Any, int, int]] = {}  # by pipe: the fork, its slot and its job
     # A fork and its worker only ever wait for each other, which is quickest on one core. With cores to spare, the
     # scheduler should stay free to find an idle one.
     pinned = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" and processes == cores() else []
     gc.freeze()  # a collection in a fork would copy every page
 
-    def start(core: int | None) -> None:
+    def start(slot: int) -> None:
         ours, theirs = multiprocessing.Pipe()
-        arguments = (theirs, [ours, *busy], work, new_sandbox, core)
+        arguments = (theirs, [ours, *busy], work, partial(pool.sandbox, slot, which), pinned[slot] if pinned else None)
         (fork := multiprocessing.get_context("fork").Process(target=_serve, args=arguments)).start()
         theirs.close()
-        assign(ours, fork, core)
+        assign(ours, fork, slot)
 
-    def assign(pipe: Connection, fork: Any, core: int | None) -> None:
-        busy[pipe] = fork, core, waiting[-1]
+    def assign(pipe: Connection, fork: Any, slot: int) -> None:
+        busy[pipe] = fork, slot, waiting[-1]
         with contextlib.suppress(OSError):  # its death shows when its result is read
             pipe.send(waiting.pop())
 
     try:
-        for index in range(min(processes, len(numbers))):
-            start(pinned[index] if pinned else None)
+        for slot in range(min(processes, len(numbers))):
+            start(slot)
         while busy:
             pipe: Any = wait(list(busy))[0]
             try:
                 result = pipe.recv()
             except (EOFError, OSError):
                 result = process_died()
-            fork, core, number = busy.pop(pipe)
-            if waiting and not isinstance(result, JobFailed):  # or else its sandbox may be in any state
-                assign(pipe, fork, core)
+            fork, slot, number = busy.pop(pipe)
+            if waiting and not isinstance(result, JobFailed):
+                assign(pipe, fork, slot)
             else:
                 pipe.close()
                 fork.join()
+                if isinstance(result, JobFailed):
+                    pool.discard(slot)
                 if waiting:
-                    start(core)
+                    start(slot)
             yield number, result
     finally:
         for fork, _, _ in busy.values():

@@ -11,7 +11,7 @@ from autograder.executors.local import run_jobs
 def work(job, sandbox):
     return os._exit(1) if job == "die" else 1 / job
 
-print(run_jobs(work, [1, "die", 2, 0, "die", "die", 4], contextlib.nullcontext, 2, "Working"))
+print(run_jobs(work, [1, "die", 2, 0, "die", "die", 4], lambda launcher: contextlib.nullcontext(), 2, "Working"))
 """
 
 

@@ -29,7 +29,11 @@ class Try(Enum):
 
 
 class Sandbox:
-    """`secrets` are paths that confined code must prove unable to read. Pass a `launcher` that was started earlier."""
+    """`secrets` are paths that confined code must prove unable to read.
+
+    Pass a `launcher` that was started earlier, and close it yourself. It can serve one sandbox after another, if they
+    are all alike.
+    """
 
     def __init__(
         self, bundle: Bundle, *, confined: bool, secrets: Iterable[Path] = (), launcher: Launcher | None = None
@@ -39,7 +43,7 @@ class Sandbox:
         self.not_after = math.inf  # on `time.monotonic`, where a platform ends the whole run
         self._bundle = bundle
         self._overran: set[str] = set()  # the current submission's statements that have used up their time
-        self._launcher = launcher or Launcher()
+        self._launcher, self._owns_launcher = launcher or Launcher(), not launcher
         try:
             self._launcher.configure(
                 bundle.config.limits.memory_mb,
@@ -78,4 +82,5 @@ class Sandbox:
 
     def __exit__(self, *_: object) -> None:
         self.watchdog.close()
-        self._launcher.close()
+        if self._owns_launcher:
+            self._launcher.close()

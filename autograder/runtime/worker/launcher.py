@@ -25,6 +25,7 @@ _MALLOC = (
     "hugetlb=1",  # a fork must fault in every page that it uses, so ask for large ones
     "tcache_count=64",  # training frees and allocates many small blocks at a time
 )
+_LEAVING_SECONDS = 5
 _INHERITED = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
 # This very copy of the package, even if another is installed. Its folder does not stay on the path: in a handout, it
 # holds the student's files too.
@@ -39,13 +40,14 @@ from autograder.runtime.worker import submission_process, zygote
 
 
 class Launcher:
-    """Runs one submission process at a time."""
+    """Runs one submission process at a time. Forks of its owner may use it, one after another."""
 
     def __init__(self) -> None:
         self.forks = hasattr(os, "fork")
         self.scratch = Scratch()
         self.group = 0  # the id of the running submission process
         self._process: subprocess.Popen[bytes] | None = None
+        self._is_configured = False
         if self.forks:
             self._control, theirs = socket.socketpair()
             with theirs:
@@ -60,6 +62,9 @@ class Launcher:
             if confined:
                 raise Unconfinable("confinement needs Linux")
             return
+        if self._is_configured:
+            self._take_over()
+            return
         policy = {"memory_mb": memory_mb, "confined": confined, "packages": packages, "preloads": preloads}
         policy.update(scratch=str(self.scratch.path), secrets=[str(path.resolve()) for path in secrets])
         reply = b""
@@ -71,6 +76,14 @@ class Launcher:
         problem, self.scratch.tmp_user = json.loads(reply)
         if problem:
             raise Unconfinable(problem)
+        self._is_configured = True
+
+    def _take_over(self) -> None:
+        """From another process, which may have left its files in the folder, and run on another core."""
+        self.scratch.forget()
+        if sys.platform == "linux" and self._process:
+            with contextlib.suppress(ProcessLookupError):  # `start` tells
+                os.sched_setaffinity(self._process.pid, os.sched_getaffinity(0))
 
     def start(self) -> Channel:
         if not self.forks:
@@ -119,11 +132,21 @@ class Launcher:
     def close(self) -> None:
         if self.forks:
             self.interrupt(gently=False)
+            if self._is_configured:
+                self._dismiss_zygote()
             self._control.close()
         if self._process:
             self._process.kill()
             self._process.wait()
         self.scratch.discard()
+
+    def _dismiss_zygote(self) -> None:
+        """Before it goes, it ends any submission process that a fork of ours has left running."""
+        with contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_WR)
+            self._control.settimeout(_LEAVING_SECONDS)
+            while self._control.recv(64):
+                pass
 
 
 def use_one_blas_thread() -> None:

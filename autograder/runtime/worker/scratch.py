@@ -52,6 +52,10 @@ class Scratch:
             raise self.fault(error.strerror) from error
         self._files, self._filled = files, self.contents()
 
+    def forget(self) -> None:
+        """Have the next `fill` start from an empty folder."""
+        self._files, self._filled = {}, None
+
     def _write(self, name: str, data: bytes) -> None:
         path = self.path / name
         try:

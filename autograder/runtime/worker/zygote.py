@@ -41,6 +41,7 @@ def main(control_fd: int, scratch: str) -> None:
                 control.sendall(_supervise(control, fds, policy, confinement).to_bytes(2, "little", signed=True))
     finally:
         remove(Path(scratch).parent)
+    os._exit(0)  # without the time that it takes to unload the libraries
 
 
 def _supervise(control: socket.socket, fds: list[int], policy: Policy, confinement: Any) -> int:
