@@ -46,15 +46,16 @@ def assignments(course: Path, names: tuple[str, ...] = ()) -> list["Assignment"]
 
 
 def files_below(folder: Path) -> dict[str, Path]:
-    found = {}
+    found: dict[str, Path] = {}
     for parent, subfolders, names in os.walk(folder, followlinks=True):
         subfolders[:] = [name for name in subfolders if not _CLUTTER.search(name)]
         for link in (Path(parent, name) for name in subfolders[:]):
             if link.is_symlink() and Path(parent).resolve().is_relative_to(link.resolve()):  # a circle
                 subfolders.remove(link.name)
                 names.append(link.name)
-        for path in (Path(parent, name) for name in names if not _CLUTTER.search(name)):
-            found[path.relative_to(folder).as_posix()] = path
+        here = Path(parent)
+        prefix = "".join(f"{part}/" for part in here.relative_to(folder).parts)
+        found |= {prefix + name: here / name for name in names if not _CLUTTER.search(name)}
     return dict(sorted(found.items()))
 
 

@@ -106,10 +106,11 @@ def _be_the_fork(grader: _Peer, work: Callable[[Path, Transport], object], root:
         for entry in root.iterdir():
             (folder / entry.name).symlink_to(entry)
         tempfile.tempdir = tempfile.mkdtemp(dir=folder)
-        known = set(sys.modules)
+        known = len(sys.modules)  # only counted, since a fork has to copy each page that it reads an object in
         result = work(folder, transport)
-        known.update(modules_below(root))
-        return pickling.dumps((result, [name for name in sys.modules if name not in known]))
+        imported = list(sys.modules)[known:] if len(sys.modules) > known else []
+        own = modules_below(root) if imported else {}
+        return pickling.dumps((result, [name for name in imported if name not in own]))
 
     try:
         grader.answer(run)

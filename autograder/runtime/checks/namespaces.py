@@ -67,10 +67,11 @@ def _file_name(module: ModuleType) -> str:
 def modules_below(root: Path, check_folders: Iterable[Path] = ()) -> dict[str, ModuleType]:
     """Imported from the assignment's files. In a handout, this package and a virtual environment are there too."""
     folders = tuple(os.path.join(folder, "") for folder in (root / "checks", root / "hidden", *check_folders))
+    top = os.path.join(root, "")
     return {
         name: module
         for name, module in list(sys.modules.items())
-        if (file := _file_of(module)).startswith(folders) or file == os.path.join(root, f"{name}.py")
+        if (file := _file_of(module)).startswith(folders) or file == f"{top}{name}.py"
     }
 
 

@@ -18,6 +18,13 @@ class Printed(io.StringIO):
     def buffer(self) -> io.BytesIO:
         return io.BytesIO()
 
+    def take(self) -> str:
+        """The text since it was last taken."""
+        if text := self.getvalue():
+            self.seek(0)
+            self.truncate()
+        return text
+
     def fileno(self) -> int:
         return 1
 

@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 
 from autograder.runtime.protocol.channel import MAX_FRAME, Frame, LargeFrame, whole
-from autograder.runtime.protocol.codecs import codec_of, codec_tagged
+from autograder.runtime.protocol.codecs import codec_of_type, codec_tagged
 from autograder.runtime.protocol.codecs.codec import Array
 
 Packed = Any
@@ -69,7 +69,8 @@ class Encoder:
     """Packs values into one frame.
 
     `export` is asked about whatever has no codec, and gives a tag and some parts for the other side's `resolve`. It is
-    also asked about a value that may be linked, and gives None to have that sent by value.
+    also asked about a value that may be linked, and gives None to have that sent by value. A tuple's parts are packed
+    in turn, and a list is sent as it is.
     `stand_ins` are sent in place of the mutable values with those ids.
     """
 
@@ -92,16 +93,18 @@ class Encoder:
         return bytearray().join([*start, *self._blobs])
 
     def pack(self, value: Any, depth: int = 0) -> Packed:
-        kind = type(value)
+        kind: Any = type(value)
         if kind in _SCALARS:
             return value
         if kind is int:
             return value if value.bit_length() < 64 else ["int", hex(value)]
         if depth > MAX_DEPTH:
             raise TooLarge
-        codec = codec_of(value)
+        codec = codec_of_type(kind)
         if codec is None:
             exported = self._export(value)
+            if type(exported) is list:
+                return exported
             if type(exported) is Instead:
                 return self.pack(exported.value, depth + 1)
             return self.pack_parts(exported, depth)
@@ -112,6 +115,8 @@ class Encoder:
             if codec.may_be_linked and (link := self._export(value)):
                 return ["linked", self.pack_parts(link, depth)]
             value = self.stand_ins.get(id(value), value)
+        if codec.tag == "array":
+            return self._pack_array(value if kind is np.ndarray else np.asarray(value), depth)
         if codec.split:
             return [codec.tag, *self.pack_parts(codec.split(value), depth)]
         return self._pack_basic(codec.tag, value, depth)
@@ -125,8 +130,6 @@ class Encoder:
 
     def _pack_basic(self, tag: str, value: Any, depth: int) -> Packed:
         match tag:
-            case "array":
-                return self._pack_array(np.asarray(value), depth)
             case "tuple":
                 fields = getattr(type(value), "_fields", None) or getattr(type(value), "__match_args__", ())
                 return [tag, self._pack_all(value, depth), list(fields)]
@@ -184,6 +187,9 @@ class Decoder:
         tag = packed[0]
         if tag == "handle":
             return self._resolve(*packed)
+        if tag == "array":
+            self.mutables.append(array := self._view(*packed[1:]))
+            return array
         codec = codec_tagged(tag)
         if tag in ("objects", "linked") or (codec and codec.overwrite):
             index = len(self.mutables)
@@ -201,8 +207,6 @@ class Decoder:
 
     def _build(self, packed: Packed) -> Any:
         match packed:
-            case ["array", dtype, shape, offset]:
-                return self._finish_array(self._view(dtype, shape, offset))
             case ["tuple", items, fields]:
                 values = self._unpack_all(items)
                 return _named_tuple(fields)(*values) if fields else tuple(values)
@@ -210,8 +214,10 @@ class Decoder:
                 return FrozenList(self._unpack_all(items)) if self.read_only else self._unpack_all(items)
             case ["dict", keys, items]:
                 return (FrozenDict if self.read_only else dict)(zip(self._unpack_all(keys), self._unpack_all(items)))
-            case ["scalar", array]:
-                return self._build(array)[()]
+            case ["scalar", ["array", dtype, shape, offset]]:
+                return self._view(dtype, shape, offset)[()]
+            case ["scalar", objects]:  # a record
+                return self._build(objects)[()]
             case ["set" | "frozenset" as tag, items]:
                 return (frozenset if self.read_only or tag == "frozenset" else set)(self._unpack_all(items))
             case ["objects", shape, items]:
@@ -236,7 +242,7 @@ class Decoder:
         if self._unclaimed < 0:  # the same bytes, many times over
             raise TooLarge
         self.arrays.append(array)
-        return array
+        return self._finish_array(array) if self.read_only else array
 
     def _finish_array(self, array: Array) -> Array:
         if self.read_only:

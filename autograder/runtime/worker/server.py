@@ -2,7 +2,6 @@
 
 import pkgutil
 import sys
-from dataclasses import dataclass, field
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -36,14 +35,14 @@ _OPERATIONS: dict[str, Any] = {
 _ONLY_READ = (type, sum, min, max, len, sorted, list, tuple)  # of what `call_in_worker` may be given
 
 
-@dataclass
 class _Arguments:
     """What a request passed in, and how it was before the call."""
 
-    objects: PassedObjects = field(default_factory=PassedObjects)
-    mutables: list[Any] = field(default_factory=list)
-    before: list[Any] = field(default_factory=list)
-    alive: list[Any] = field(default_factory=list)  # so that their ids stay theirs
+    def __init__(self) -> None:
+        self.objects = PassedObjects()
+        self.mutables: list[Any] = []
+        self.before: list[Any] = []
+        self.alive: list[Any] = []  # so that their ids stay theirs
 
     def state(self, value: Any) -> Any:
         """What differs once `value` itself is changed. A container's items are mutables of their own."""
@@ -63,6 +62,7 @@ class Server(Side):
         self._objects: list[Any] = [module]
         self._numbers = {id(module): 0}
         self._capture = capture
+        self._printed = Printed()
         self._modes = CalleeModes()
         self._ask: Answer
 
@@ -73,14 +73,14 @@ class Server(Side):
         decoder = Decoder(frame, partial(self._resolve, given.objects), Request)
         request: Request = decoder.message
         operands: list[Any] = []
-        printed, outer = Printed(), sys.stdout
+        outer = sys.stdout
         if self._capture:
-            sys.stdout = printed
+            sys.stdout = self._printed
         try:
             self._update_tensors(decoder)
-            operands = [decoder.unpack(operand) for operand in request.operands]
-            keywords = {name: decoder.unpack(value) for name, value in request.keywords.items()}
-            given.mutables, given.before = decoder.mutables, [given.state(value) for value in decoder.mutables]
+            operands = list(map(decoder.unpack, request.operands))
+            keywords = request.keywords and {name: decoder.unpack(value) for name, value in request.keywords.items()}
+            given.mutables, given.before = decoder.mutables, list(map(given.state, decoder.mutables))
             if request.operation in ("setattr", "delattr"):
                 self.assigned_to.append(operands[0])
             elif request.operation == "same":  # a function that the check is about to call here
@@ -92,7 +92,7 @@ class Server(Side):
                     value = _OPERATIONS[request.operation](*operands, **keywords)
             else:
                 value = _OPERATIONS[request.operation](*operands, **keywords)
-            return self._reply(reply, value, given, printed, is_attribute=request.operation == "getattr")
+            return self._reply(reply, value, given, is_attribute=request.operation == "getattr")
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not self._capture:
                 raise
@@ -101,13 +101,11 @@ class Server(Side):
             if request.operation == "getattr" and isinstance(error, AttributeError) and not raised.frames:
                 raised = attributes.absent(raised, *operands)
             cannot_be_sent = isinstance(error, (TooLarge, MemoryError))
-            return self._reply(Reply(raised=raised), None, _Arguments() if cannot_be_sent else given, printed)
+            return self._reply(Reply(raised=raised), None, _Arguments() if cannot_be_sent else given)
         finally:
             sys.stdout = outer
 
-    def _reply(
-        self, reply: Reply, value: Any, given: _Arguments, printed: Printed, is_attribute: bool = False
-    ) -> Frame:
+    def _reply(self, reply: Reply, value: Any, given: _Arguments, is_attribute: bool = False) -> Frame:
         # A tensor cannot be made read-only, so one that is an attribute gets a twin: changing it then has its effect.
         encoder = Encoder(partial(self._export, given.objects, value if is_attribute else None))
         reply.value, reply.container = encoder.pack(value), shared_state.container_name(value)
@@ -117,11 +115,11 @@ class Server(Side):
                     encoder.known = {id(other): i for i, other in enumerate(given.mutables) if is_array_like(other)}
                 reply.changes.append(Change(index, encoder.pack(item)))
                 encoder.known = {}
-        for index, changed in given.objects.changes():
-            handle = list(self._handle(given.objects.watched[index]))
+        for index, changed in given.objects.changes() if given.objects.watched else ():
+            handle = self._handle(given.objects.watched[index])
             reply.object_changes.append(ObjectChange(index, encoder.pack(changed), handle))
         reply.tensors = self._tensor_updates(encoder)
-        reply.printed = printed.getvalue().encode(errors="replace")
+        reply.printed = self._printed.take().encode(errors="replace")
         reply.blocked = list(blocked_actions)
         return encoder.frame(reply)
 
@@ -134,19 +132,19 @@ class Server(Side):
             return "passed", index
         return self._handle(value)
 
-    def _handle(self, value: Any) -> tuple[Any, ...]:
+    def _handle(self, value: Any) -> list[Any]:
         number = self._numbers.setdefault(id(value), len(self._objects))
         if number == len(self._objects):
             self._objects.append(value)
-        return "handle", number, type(value).__name__, lineage_of(value)
+        return ["handle", number, type(value).__name__, lineage_of(value)]
 
     def _resolve(self, passed: PassedObjects, tag: str, *parts: Any) -> Any:
+        if tag == "handle":
+            return self._objects[parts[0]]
         if tag in TENSOR_TAGS:
             return self._tensors.resolve(tag, *parts)
         exported: Any = tag, *parts
         match exported:
-            case "handle", number:
-                return self._objects[number]
             case "named", name:
                 return pkgutil.resolve_name(name)
             case "iterator", items:

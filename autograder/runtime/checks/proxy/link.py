@@ -4,7 +4,6 @@ import io
 import itertools
 import sys
 from collections.abc import Iterator
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from autograder.runtime.checks.execution import Call, Execution, Transport, current
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
 
 _SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
 _CALLS = ("call", "draw")
+_ARITHMETIC = frozenset(ARITHMETIC)
 _MAX_ITERATED = 100_000
 
 
@@ -84,13 +84,14 @@ class Link(Side):
         execution.requests += 1
         if operation == "getattr":
             execution.names_used.add(operands[1])
-        if operation in ARITHMETIC:
+        elif operation in _CALLS:
+            if operands[0]._label != BACKWARD:  # a report names the forward call
+                execution.last_call = call
+        elif operation in _ARITHMETIC:
             execution.used_operators = True
             if not execution.allows_operators:  # or `abs(answer - expected)` could be made to say zero
                 handle = next(operand for operand in operands if isinstance(operand, Handle))
                 raise Failure(f"Expected numbers, but got an object of type {handle._type_name}.", got="object")
-        is_backward = operation == "call" and operands[0]._label == BACKWARD  # a report names the forward call
-        if (operation in _CALLS and not is_backward) or operation in ARITHMETIC:
             execution.last_call = call
 
     def _reads_object(self, operation: str, subject: Any) -> bool:
@@ -98,15 +99,14 @@ class Link(Side):
 
     def _send(self, sent: "_Message", operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
         __tracebackhide__ = True
-        packed = [sent.pack_argument(operand) for operand in operands]
-        keywords = {name: sent.pack_argument(value) for name, value in call.keywords.items()}
+        packed = list(map(sent.pack_argument, operands))
+        keywords = dict(zip(call.keywords, map(sent.pack_argument, call.keywords.values()))) if call.keywords else {}
         modes = self._modes.read(may_draw=operation == "call")
         request = Request(operation, packed, keywords, self._tensor_updates(sent.encoder), modes)
         frame = self._transport(sent.encoder.frame(request), self._answer, call.name.rpartition(".")[2])
         self._execution.largest_reply = max(self._execution.largest_reply, len(frame))
-        if (
-            len(frame) > self._execution.max_reply and not self._linked
-        ):  # a model may be far larger than the reference's
+        # A model may be far larger than the reference's.
+        if len(frame) > self._execution.max_reply and not self._linked:
             raise Failure(f"The result of {call.name} is far too large: {len(frame) >> 20} MB.", got="too large")
         try:
             decoder = Decoder(frame, sent.resolve, Reply)
@@ -119,7 +119,8 @@ class Link(Side):
                 call.changed = self._apply_changes(reply, decoder, sent)
         except Exception as error:
             raise Stopped(Status.CRASH, "sent the grader a reply that makes no sense") from error
-        self._execution.blocked.update(printable(action, 50) for action in reply.blocked[:5])
+        for action in reply.blocked[:5]:
+            self._execution.blocked.add(printable(action, 50))
         if self._is_student:
             self._execution.root_cause = self._execution.root_cause or reply.unheeded
         self.container = reply.container
@@ -178,21 +179,24 @@ class _Message:
         self.mutable_counts: list[int] = []  # after each argument
         self.object_counts: list[int] = []
         self._link = link
+        self._pickler: ObjectPickler | None = None
 
-    @cached_property
+    @property
     def pickler(self) -> "ObjectPickler":
-        from autograder.runtime.checks.proxy.pickling import ObjectPickler  # few checks need it
+        if not self._pickler:
+            from autograder.runtime.checks.proxy.pickling import ObjectPickler  # few checks need it
 
-        return ObjectPickler(self._is_sent_apart, self.encoder.stand_ins, is_remote=self._link._is_student)
+            self._pickler = ObjectPickler(self._is_sent_apart, self.encoder.stand_ins, is_remote=self._link._is_student)
+        return self._pickler
 
     def close(self) -> None:
         """Its encoder refers back to it, which would keep large arguments in memory until the next collection."""
-        vars(self).clear()
+        del self.encoder, self._pickler
 
     def pack_argument(self, value: Any) -> Any:
         packed = self.encoder.pack(value)
         self.mutable_counts.append(len(self.encoder.mutables))
-        self.object_counts.append(len(self.pickler.watched) if "pickler" in vars(self) else 0)
+        self.object_counts.append(len(self._pickler.watched) if self._pickler else 0)
         return packed
 
     def resolve(self, tag: str, number: int, *parts: Any) -> Any:
@@ -219,7 +223,7 @@ class _Message:
             return Instead(value._resolve())
         if isinstance(value, Handle):
             if value._link is link:
-                return "handle", value._number
+                return ["handle", value._number]
             if not callable(value):
                 raise Unsupported("the student's objects and the reference's cannot be passed to each other")
             return self._callback(value)

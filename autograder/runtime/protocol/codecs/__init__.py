@@ -17,6 +17,7 @@ from autograder.runtime.protocol.codecs.codec import Array, Codec
 
 _LIBRARY_ROWS = {"torch": "torch_types", "pandas": "pandas_types", "scipy": "sparse_types"}
 _MAX_DEPTH = 20
+_KEPT_BYTES = 2**12  # an array this small is quicker to copy than to digest
 
 
 @functools.cache
@@ -40,19 +41,15 @@ def libraries_of(kind: type) -> set[str]:
 
 
 @functools.lru_cache(maxsize=512)
-def _codec_of_type(kind: Any) -> Codec | None:
+def codec_of_type(kind: Any) -> Codec | None:
     if kind in generators.GENERATORS:  # a subclass may draw in its own way
         return generators.CODEC
     tables = [*sorted(libraries_of(kind) & _LIBRARY_ROWS.keys()), ""]
     return next((codec for table in tables for codec in _rows(table) if issubclass(kind, codec.types)), None)
 
 
-def codec_of_type(kind: type) -> Codec | None:
-    return _codec_of_type(kind)
-
-
 def codec_of(value: Any) -> Codec | None:
-    return _codec_of_type(type(value))  # type: ignore[arg-type]
+    return codec_of_type(type(value))  # type: ignore[arg-type]
 
 
 @functools.lru_cache(maxsize=128)
@@ -78,6 +75,8 @@ def to_array(value: Any) -> Array:
 def summary(value: Any, alive: list[Any], depth: int = 0) -> Any:
     """Differs once `value` or anything in it has changed. `alive` gets the objects that it knows by their ids."""
     if type(value) is np.ndarray and not value.dtype.hasobject:
+        if value.nbytes <= _KEPT_BYTES:
+            return value.shape, value.dtype, value.tobytes()
         return value.shape, value.dtype, zlib.crc32(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
     if value is None or type(value) in (bool, int, str, bytes):
         return value
