@@ -212,6 +212,14 @@ READING = {
         {"small.ipynb": notebook("!mkdir -p out/a", "%cd out", having(shift="open('a/b', 'w')\nreturn a + 1"))},
         "",
     ),
+    "magics without their sign": (
+        {
+            "small.ipynb": notebook(
+                "ls data", "pip install numpy==2", "cp = 4", "cp //= 4", having(shift="return a + cp")
+            )
+        },
+        "",
+    ),
     "an earlier cell's output": (
         {"small.ipynb": notebook(having(shift=USES_ONE), "np.exp(0)", "print(2)", "3;", "ONE = _ * Out[2]")},
         "",

@@ -7,7 +7,9 @@ from typing import NamedTuple
 _LINE_MAGIC = re.compile(r"^([ \t]*(?:[\w, ]+=[ \t]*)?)(?:%%?([a-zA-Z]\w*)|!(?!=))[ \t]*((?:.*\\\n)*.*)$", re.M)
 _HELP = re.compile(r"^([ \t]*)(?:\?+[\w.]+|[\w.]+\?+)[ \t]*$", re.M)
 _CELL_MAGIC = re.compile(r"(\s*)%%(\w+)[ \t]*(.*)\n?([\s\S]*)")
-_WITHOUT_PERCENT = re.compile(r"\s*(cd|run|mkdir)[ \t]+[\w./~'\"-][^=(\n]*\s*")  # allowed alone in a cell
+# Alone in a cell, a line magic may go without its sign.
+_USUAL_MAGICS = "autoreload cat cd conda config cp env load_ext ls matplotlib mkdir mv pip pwd reset rm run who whos"
+_WITHOUT_PERCENT = re.compile(rf"\s*({_USUAL_MAGICS.replace(' ', '|')})[ \t]+[\w./~'\"-](?!/?=)[^(\n]*\s*")
 _PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.M)
 # Colab's export to .py turns a whole %%time cell into comments.
 _COMMENTED_CELL = re.compile(r"^# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n((?:#.*\n)+)", re.M)
