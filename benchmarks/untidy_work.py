@@ -14,12 +14,13 @@ def run(root: Path) -> None:
     for archive in sorted(SETS.glob("*.tar.xz")):
         name = archive.name.partition(".")[0]
         shutil.unpack_archive(archive, root / name)
-        totals = {}
+        is_full = {}
         for export in sorted((root / name).iterdir()):
             out = root / "graded" / name / export.name
             timed(AUTOGRADER, "grade-class", export.name, export, "--out", out, "--plain-folder", "--scores-only")
             records = [json.loads(path.read_bytes()) for path in out.glob("results/*.json")]
-            totals |= {record["student"]: record["total"] for record in records}
-        short = sorted(student for student, total in totals.items() if total != 100)
-        rows.append([name, len(totals), len(totals) - len(short), ", ".join(short)])
+            # Not `total`, which is empty while a written answer waits for its mark.
+            is_full |= {f"{export.name}/{record['student']}": record["so_far"] == 100 for record in records}
+        short = sorted(student for student in is_full if not is_full[student])
+        rows.append([name, len(is_full), len(is_full) - len(short), ", ".join(short)])
     table("Correct but untidy submissions", ["set", "submissions", "with full marks", "without"], rows)
