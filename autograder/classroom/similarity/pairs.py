@@ -66,7 +66,7 @@ def similar_pairs(works: list[ComparedWork]) -> list[Pair]:
 
 def _threshold(different_works: int) -> float:
     """Higher in a small class, which says little of what is rare, and in a large one, which has more coincidences."""
-    return 0.4 + 0.05 * abs(math.log(different_works / 75))
+    return max(0.47, 0.4 + 0.05 * abs(math.log(different_works / 75)))
 
 
 def _suspects(twins: list[list[ComparedWork]], index: Index) -> Iterator[_Suspect]:
