@@ -55,7 +55,7 @@ def _large_inputs(root: Path) -> None:
     ]
     for number, (title, checks) in enumerate(_ASSIGNMENTS.items()):
         files = {
-            "assignments/hw/assignment.toml": 'title = "Large"\nmodule = "hw"',
+            "assignments/hw/assignment.toml": 'title = "Large"\nmodule = "hw"\nlimits.check_seconds = 60',
             "solutions/hw/hw.py": _IDENTITY,
             "solutions/hw/checks/test_large.py": f"import numpy as np\n{WEIGHT}{checks}",
         }

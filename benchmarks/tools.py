@@ -75,7 +75,7 @@ def environment(peer: str) -> Path:
     home = REPOSITORY / "dist/peers" / f"{peer}-{PEERS[peer]}-{sysconfig.get_python_version()}"
     if not (home / "ready").exists():
         timed(sys.executable, "-m", "venv", home)
-        kernel = [] if peer == "gradescope-utils" else ["ipykernel"]
+        kernel = [] if peer == "gradescope-utils" else ["ipykernel", "matplotlib"]
         timed(home / "bin/pip", "install", f"{peer}=={PEERS[peer]}", f"numpy=={numpy.__version__}", *kernel)
         (home / "ready").touch()
     return home / "bin"
