@@ -4,7 +4,7 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && exit; done; echo python3)
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint audit bench
 
 demo: .venv/.installed
 	@# The sample is our own code, so it needs no confinement, which only Linux has.
@@ -13,14 +13,15 @@ demo: .venv/.installed
 	@$(BIN)/autograder build neural-net
 
 test: .venv/.installed-dev
-	@# The tests start Python a thousand times, and it may have been told not to keep what it compiles.
-	@$(BIN)/python -m compileall -q -x 'starter|outputs/files' autograder
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+audit: .venv/.installed
+	$(BIN)/autograder audit
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks

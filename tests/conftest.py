@@ -6,6 +6,7 @@ import pytest
 from autograder.runtime.worker.launcher import use_one_blas_thread
 
 use_one_blas_thread()
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of a thousand commands would compile all that it imports
 
 
 @pytest.fixture(scope="session", autouse=True)

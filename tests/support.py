@@ -35,6 +35,16 @@ def run(*command, cwd=None, env=None, **options):
     return subprocess.run(arguments, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", **options)
 
 
+def ok(*command, **options):
+    done = run(*command, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def uv(*arguments, **options):
+    return ok(sys.executable, "-m", "uv", "--quiet", *arguments, env={"UV_SYSTEM_CERTS": "1"}, **options)
+
+
 def autograder(*arguments, course=REPOSITORY, **options):
     """Run the real command."""
     return run(sys.executable, "-m", "autograder", *(["--course", course] if course else []), *arguments, **options)

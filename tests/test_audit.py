@@ -1,18 +1,14 @@
 """`audit` passes our course, and finds each kind of weakness."""
 
 import pytest
-from support import CHECK_IMPORTS, REPOSITORY, autograder, write
+from support import CHECK_IMPORTS, autograder, write
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in (REPOSITORY / "assignments").iterdir()))
-def test_our_assignments_are_sound(name, tmp_path):
-    done = autograder("audit", name, "--seeds", "4")
+def test_a_shipped_assignment_is_sound():
+    """`make audit` does them all, which takes minutes."""
+    done = autograder("audit", "linear-discriminants", "--seeds", "4")
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.count("  ok  ") >= 6
-    built = autograder("build", name, "--out", tmp_path)
-    assert (built.returncode, f"{name.replace('-', '_')}.py" in built.stdout) == (0, False), (
-        "the committed stub was out of date"
-    )
 
 
 def check(body):

@@ -4,21 +4,10 @@ import csv
 import json
 import os
 import shutil
-import sys
 import zipfile
 
 import pytest
-from support import REPOSITORY, python, replaced, run, write
-
-
-def ok(*command, **options):
-    done = run(*command, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def uv(*arguments, **options):
-    return ok(sys.executable, "-m", "uv", "--quiet", *arguments, env={"UV_SYSTEM_CERTS": "1"}, **options)
+from support import REPOSITORY, ok, python, replaced, uv, write
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +69,7 @@ def test_every_command_works_once_installed(clone, wheel, gradescope, tmp_path, 
     course = write(tmp_path / "course", {"class/empty/hw1.py": ""})
 
     def autograder(*arguments):
-        return ok(tmp_path / "venv/bin/autograder", *arguments, cwd=course, env={"PYTHONDONTWRITEBYTECODE": ""})
+        return ok(tmp_path / "venv/bin/autograder", *arguments, cwd=course)
 
     autograder("new", "hw1")
     autograder("build")

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
-from support import REFERENCE, REPOSITORY, autograder, grade, python, replaced, run
+from support import REFERENCE, REPOSITORY, autograder, grade, python, replaced, run, uv
 
 SAMPLE = (REPOSITORY / "examples/neural_net.py").read_text(encoding="utf-8")
 
@@ -26,11 +26,24 @@ def check(handout, source, *arguments, **options):
     return run(sys.executable, "check.py", *arguments, cwd=handout, **options)
 
 
-def test_a_student_needs_only_the_requirements_even_with_the_oldest_numpy(handout, tmp_path):
-    assert run(python("3.10"), "-m", "venv", tmp_path / "venv").returncode == 0
+@pytest.fixture(scope="module")
+def whole_course(tmp_path_factory):
+    """The folder that every assignment's zips were built into, and what `build` said."""
+    out = tmp_path_factory.mktemp("course")
+    done = autograder("build", "--out", out)
+    assert done.returncode == 0, done.stderr
+    return out, done.stdout
+
+
+def test_the_committed_stubs_are_up_to_date(whole_course):
+    written = [line for line in whole_course[1].splitlines() if line.startswith("Wrote")]
+    assert written and all(line.endswith(".zip") for line in written)
+
+
+def test_a_student_needs_only_the_requirements_even_with_the_oldest_numpy(handout, whole_course, tmp_path):
+    uv("venv", "--python", python("3.10"), tmp_path / "venv")
+    uv("pip", "install", "--python", tmp_path / "venv", "-r", "requirements.txt", "numpy==1.26.*", cwd=handout)
     tools = tmp_path / "venv/bin"
-    installed = run(tools / "pip", "install", "--no-compile", "-r", "requirements.txt", "numpy==1.26.*", cwd=handout)
-    assert installed.returncode == 0, installed.stderr
     for source, status, words in [
         (None, 1, "0 / 60 points in the public checks; 40 more are hidden"),
         (SAMPLE, 1, "The loss is a mean"),
@@ -41,8 +54,7 @@ def test_a_student_needs_only_the_requirements_even_with_the_oldest_numpy(handou
         done = run(tools / "python", "check.py", cwd=handout)
         assert (done.returncode, words in done.stdout) == (status, True), done.stdout + done.stderr
         assert run(tools / "pytest", "-q", cwd=handout).returncode == status
-    assert autograder("build", "--out", tmp_path / "all").returncode == 0
-    for folder in (tmp_path / "all").iterdir():
+    for folder in whole_course[0].iterdir():
         zipfile.ZipFile(folder / "handout.zip").extractall(folder)
         module = f"{folder.name.replace('-', '_')}.py"
         solutions, handout = REPOSITORY / "solutions" / folder.name, folder / folder.name
