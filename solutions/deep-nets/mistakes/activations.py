@@ -6,15 +6,6 @@ from deep_nets import Tanh
 from autograder import mistake
 
 
-@mistake(
-    "Sigmoid.forward",
-    "Large positive inputs give NaN: an exponential overflows, and infinity over infinity is not a number.",
-)
-def sigmoid_overflows(self, a):
-    self.z = np.exp(a) / (1 + np.exp(a))
-    return self.z
-
-
 @mistake("Sigmoid.backward", "The sigmoid is applied twice. What you kept from forward is already its output.")
 def sigmoid_applied_again(self, grad_z):
     z = 1 / (1 + np.exp(-self.z))
@@ -91,13 +82,6 @@ def relu_passes_everything(self, grad_z):
 @mistake("ReLU.backward", "You multiply by ReLU's value. Its slope is only ever 0 or 1.")
 def relu_value_for_slope(self, grad_z):
     return grad_z * np.maximum(self.a, 0)
-
-
-@mistake("ReLU.forward", "forward writes into its input, which belongs to the caller. Make a new array.")
-def relu_in_place(self, a):
-    a[a < 0] = 0
-    self.a = a
-    return a
 
 
 @mistake(

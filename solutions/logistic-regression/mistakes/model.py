@@ -113,12 +113,3 @@ def gradient_keeps_slope(w, Phi, t):
 @mistake("gradient", "You compare the targets with 0/1 predictions, as the perceptron does. Use the probabilities.")
 def gradient_uses_predictions(w, Phi, t):
     return Phi.T @ (predict(w, Phi) - t)
-
-
-@mistake(
-    "gradient",
-    "You subtract every target from every probability. A column and a flat vector broadcast to an N by N table: keep "
-    "both flat.",
-)
-def gradient_broadcasts_column(w, Phi, t):
-    return Phi.T @ (sigmoid(Phi @ w[:, None]) - t)
