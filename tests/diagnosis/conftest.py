@@ -57,6 +57,12 @@ def descend(w, lr, steps):
         path.append(w)
     return path
     # END SOLUTION
+
+
+# BEGIN SOLUTION
+STEPS = 2
+RATE = 0.5
+# END SOLUTION
 """
 CHECKS = {
     "softmax": """
@@ -86,6 +92,12 @@ def test_values(student, reference, rng):
         expected = np.array(reference.descend(w, 0.1, steps))
         assert_close(assert_unchanged(student.descend, w, 0.1, steps), expected)
 """,
+    "answers": """
+@weight(1)
+def test_values(student):
+    assert_close(student.STEPS, 2)
+    assert_close(student.RATE, 0.5)
+""",
 }
 FILES = {
     "assignments/hw/assignment.toml": """
@@ -96,6 +108,7 @@ FILES = {
         questions.errors.defines = ["errors"]
         questions.head.defines = ["Head.forward"]
         questions.descend.defines = ["descend"]
+        questions.answers.defines = ["STEPS", "RATE"]
     """,
     "assignments/hw/README.md": "# Diagnosis\n",
     "solutions/hw/hw.py": REFERENCE,

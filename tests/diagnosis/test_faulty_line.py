@@ -18,7 +18,7 @@ def faults(result):
     ("edit", "line", "sentence"),
     [
         (WRONG_AXIS, "return powers / powers.sum(axis=0", "The arguments of a call are not right"),
-        (NO_BIAS, "sums = sums - self.b", "An operator is wrong: one small change"),
+        (NO_BIAS, "sums = sums - self.b", "An operator is wrong. One small change"),
         (("t[:, None]", "t"), "residual = y - t", "`y - t` has shapes (6, 1) and (6,), so the result is (6, 6)."),
         (
             ("scores - scores.max(axis=1, keepdims=True)", "scores"),
@@ -31,6 +31,12 @@ def faults(result):
         (("len(path) < steps", "w is not path"), "while w is not path", "still running"),
         (("2 * residual / len(y)", "None"), "grad = None", "`grad` is None from here"),
         (("    return loss, grad\n", ""), "grad = 2", "returns nothing"),
+        (("2 * residual / len(y)", "residual.sort()"), "grad = residual.sort", "None"),
+        (("2 * residual / len(y)", "np.cos(residual) * 7.3"), "grad = np.cos", "worked out on this line."),
+        (("np.mean(residual**2)", "np.cos(residual).sum()"), "loss = np.cos", "worked out on this line."),
+        (("2 * residual / len(y)", "residual * 7.3"), "grad = residual", "in proportion to a term"),
+        (("**2)\n    grad = 2", "**2) / 2\n    grad = 7.3"), "loss = np.mean", "one of the wrong values right"),
+        (("return path", "return [p for p in path if w is p]"), "return [p", "One small change"),
         (("np.exp(shifted)", "np.exp(shfted)"), "powers = np.exp(shfted)", ""),
         (("def errors(y, t)", "def errors(y, t, weights)"), "def errors", "do not fit"),
         (("    path = []", "    raise NotImplementedError\n    path = []"), "raise Not", "left from the handout"),
@@ -53,9 +59,25 @@ def test_the_smallest_failing_case_is_printed(diagnose):
     assert "right for one example and wrong for two, as in errors(y=np.array([[" in cause.entries[0].where.sentence
 
 
+def test_a_large_edit_shows_no_kind_of_fault(diagnose):
+    [cause] = causes(diagnose(("sums + self.b", "sums * 1")))
+    assert cause.entries[0].where.sentence.startswith("One small change")
+
+
+def test_lines_that_the_evidence_cannot_tell_apart_are_all_named(diagnose):
+    [cause] = causes(diagnose(("X @ self.W", "X @ self.W * 7.3"), ("sums + self.b", "np.tan(sums * 5.1) * self.b")))
+    where = cause.entries[0].where
+    assert where.code.startswith("sums = np.tan") and "line 28 and line 30. The fault may be on any" in where.sentence
+
+
 def test_without_evidence_no_line_is_named(diagnose):
-    result = diagnose(("residual**2", "np.cos(residual) * 7.3"), ("2 * residual", "np.tan(y) * 5.1"))
+    result = diagnose(("sums + self.b", "np.cos(sums) * 7.3\n        sums = np.tan(sums) * 5.1"))
     assert not result.passed and not any(entry.where for entry in result.checks)
+
+
+def test_a_variable_answer_gets_the_line_that_last_sets_it(diagnose):
+    [cause] = causes(diagnose(("RATE = 0.5", "RATE = 0.5\nRATE = RATE * 3\nprint(RATE)")))
+    assert cause.entries[0].where.code == "RATE = RATE * 3"
 
 
 def test_hidden_checks_get_no_line(diagnose):
@@ -88,7 +110,7 @@ def test_code_that_ends_the_lab_costs_only_the_line(diagnose):
     result = diagnose(
         WRONG_AXIS, ("    powers =", "    import os, sys\n    sys.gettrace() and os._exit(0)\n    powers =")
     )
-    assert result.score == 14 and not any(entry.where for entry in result.checks)
+    assert result.score == 15 and not any(entry.where for entry in result.checks)
 
 
 def test_messages_name_the_value_and_the_signature(diagnose):

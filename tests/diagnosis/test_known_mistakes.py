@@ -90,8 +90,18 @@ def first_failure(tmp_path_factory):
     ("edits", "hint", "code"),
     [
         ({"W[:, :, ::-1, ::-1]": "W"}, "Not turned.", "turned = W"),
-        ({"W[:, :, ::-1, ::-1]": "np.tanh(W * 2.3)", "turned + 1": "turned + 7"}, "Bent.", "def turn(W):"),
-        ({"3.7": "9.1", "np.sin(phase) + 0.3": "np.tanh(phase) + 7"}, "Another wave.", "class Wave:"),
+        ({"W[:, :, ::-1, ::-1]": "np.tanh(W * 2.3)", "turned + 1": "turned + 7"}, "Bent.", "turned = np.tanh(W * 2.3)"),
+        # On too many lines for one of them to be named.
+        (
+            {"W[:, :, ::-1, ::-1]": "W * 2.3\n    bent = np.tanh(turned)\n    turned = bent + 3", "+ 1": "+ 4"},
+            "Bent.",
+            "def turn(W):",
+        ),
+        (
+            {"3.7 * x": "9.1 * x\n        y = np.tanh(phase)\n        y = y + 3", "np.sin(phase) + 0.3": "y + 4"},
+            "Another wave.",
+            "class Wave:",
+        ),
     ],
 )
 def test_the_hint_comes_with_a_line(first_failure, edits, hint, code):

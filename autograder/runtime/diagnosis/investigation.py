@@ -3,6 +3,7 @@
 A repair that is found stays in place, so that the faults behind it show one after another, each with its own message.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,12 +19,14 @@ from autograder.runtime.diagnosis.telling import WRONG_CALL, told
 from autograder.runtime.model.bundle import Bundle, Check
 from autograder.runtime.model.result import CheckResult, FaultyLine
 from autograder.runtime.model.status import Status
+from autograder.runtime.protocol.calls import read_reply
 from autograder.runtime.text import listing
 
 _HEAVY_LINES = 40_000  # for a check that fails by itself, which gets one look however much it trains
 _SEARCH_STEPS = 400_000  # for one fault
 _RESERVE_STEPS = 60_000  # of the budget, for confirming what the search found
 _WATCH_STEPS = 12  # for each line that is watched, at the most
+_MOST_RECORDED = 40  # replies
 _MOST_FAULTS = 3  # in one question
 _EXPLAINABLE = (Status.WRONG, Status.RAISED, Status.TIMEOUT, Status.MEMORY)
 
@@ -64,7 +67,9 @@ class Investigation:
             if self._session.steps > self._budget or not any(map(self._is_due, self._of(question))):
                 break
             trials = self._survey(question)
+            self._mark_without_running(trials)
             subjects = [trial for trial in trials.values() if self._is_subject(trial) and trial.case not in tried]
+            subjects = [trial for trial in subjects if trial.usage.definitions]
             if not subjects:
                 break
             subject = min(subjects, key=_difficulty)
@@ -120,7 +125,8 @@ class Investigation:
             retold = told(replace(entry, waits_for=[]), outcomes, named, self._bundle)
             if retold.message != entry.message:
                 lines = listing(list(dict.fromkeys(str(repair.where.location) for repair in reached)))
-                retold = replace(retold, message=f"Once the fault in {lines} is mended: {retold.message}", figures=[])
+                message = f"With {lines} changed to pass the earlier checks, this still fails: {retold.message}"
+                retold = replace(retold, message=message, figures=[])
             entry = retold
         self._entries[entry.check.id] = entry
 
@@ -134,15 +140,6 @@ class Investigation:
     def _examine(self, subject: Trial, trials: dict[str, Trial]) -> bool:
         """Locate the subject's fault, and say whether it was repaired too."""
         session = self._session
-        if not subject.usage.definitions:
-            complaint = subject.outcome.message.partition("TypeError")[2].partition("(")[0]
-            alike = [
-                trial
-                for trial in trials.values()
-                if self._is_subject(trial) and f"TypeError{complaint}(" in trial.outcome.message
-            ]
-            self._mark(self._signature(subject), [subject, *alike])
-            return False
         if session.steps + _WATCH_STEPS * subject.usage.lines > self._budget:
             return False
         lines = 2 * subject.usage.lines + 100 if subject.usage.finished else LIGHT_LINES
@@ -156,7 +153,9 @@ class Investigation:
             self._repairs.append(Mended(subject, repair.candidate.definition, where))
             return True
         conclusion: Any = orders.Spot | None
-        if clue := session.order(orders.Conclude(), conclusion):
+        # An earlier repair may have held only for its own checks, and then the fault is still there and not here.
+        may_infer = all(mended.definition not in subject.usage.definitions for mended in self._repairs)
+        if clue := session.order(orders.Conclude(may_infer), conclusion):
             line = clue.filename, clue.line
             alike = [trial for trial in trials.values() if self._is_subject(trial) and line in trial.usage.visited]
             self._mark(clue, [subject, *alike])
@@ -176,7 +175,7 @@ class Investigation:
 
     def _keep(self, repair: Repair, clues: list[orders.Spot]) -> FaultyLine | None:
         spot = repair.candidate.spot
-        sentences = [spot.sentence, self._session.order(orders.Keep(repair.candidate.number), str)]
+        sentences = [repair.kind, spot.sentence, self._session.order(orders.Keep(repair.candidate.number), str)]
         for clue in [clue for clue in clues if clue.is_observation and clue.filename == spot.filename][:1]:
             if clue.line != spot.line:
                 sentences.append(f"It shows in line {clue.line}: {clue.sentence[:1].lower()}{clue.sentence[1:]}")
@@ -193,6 +192,26 @@ class Investigation:
             if where and not entry.where:
                 self._entries[trial.check.id] = self._blamed_on(where, trials[0], entry, set(trial.usage.definitions))
 
+    def _mark_without_running(self, trials: dict[str, Trial]) -> None:
+        """The failures in which no line of a definition ran."""
+        for trial in trials.values():
+            if self._is_subject(trial) and not trial.usage.definitions:
+                self._mark(self._signature(trial) or self._variable(trial), [trial])
+
+    def _variable(self, subject: Trial) -> orders.Spot | None:
+        """Where the answer is set, if the check read only one, or its message names only one."""
+        variables = self._session.inventory.variables
+        defined = (name.rpartition(".")[2] for name in self._bundle.config.questions[subject.check.question].defines)
+        read = [name for name in defined if name in subject.names_used and name in variables]
+        if len(read) > 1:
+            read = [name for name in read if name in re.findall(r"\w+", subject.outcome.message)]
+        if len(read) != 1 or subject.outcome.status is not Status.WRONG:
+            return None
+        spots = variables[read[0]]
+        # A master notebook's check runs before the later cells, and a package may use one name in several files.
+        is_clear = len(spots) == 1 or (self._bundle.public.layout.is_one_file and not self._bundle.public.outline)
+        return spots[-1] if is_clear else None
+
     def _signature(self, subject: Trial) -> orders.Spot | None:
         """Where a call failed before any line of it ran."""
         wrong_call = WRONG_CALL.search(subject.outcome.message)
@@ -208,24 +227,28 @@ class Investigation:
         # Also a function that passes a check by itself. A method that does may still keep something wrong for later.
         ran = set(watched.usage.definitions)
         parts = (t.usage.definitions for t in trials.values() if t.outcome.passed and set(t.usage.definitions) < ran)
-        trusted += [
-            name for names in parts for name in names if name in questions[question].defines and "." not in name
-        ]
+        trusted += [name for name in self._bundle.public.given if name not in questions[question].defines]
+        proven = [name for names in parts for name in names if name in questions[question].defines and "." not in name]
+        if not all(orders.is_among(name, trusted + proven) for name in ran):  # something has to be at fault
+            trusted += proven
         failure = outcome.error if isinstance(outcome.error, Failure) else Failure("", got=0)
         return orders.Examine(
-            trusted=[
-                *trusted,
-                *(name for name in self._bundle.public.given if name not in questions[question].defines),
-            ],
+            trusted=trusted,
             passing={line for trial in trials.values() if trial.outcome.passed for line in trial.usage.visited},
             got=arrays.pack(failure.got),
             expected=arrays.pack(failure.expected),
+            recorded=self._recorded_values(watched.case),
             raised=outcome.status in (Status.RAISED, Status.MEMORY),
-            is_only_failure=all(trial.check is watched.check for trial in trials.values() if trial.failed),
             got_none="None" in outcome.message,
+            returned_none=watched.returned_none,
             is_about_shapes=any(word in outcome.message for word in ("shape", "dimension", "axis", "size", "indices")),
             changed_argument=failure.changed_argument,
         )
+
+    def _recorded_values(self, case: str) -> list[orders.Numbers]:
+        """They tell which of the student's results are right, where the check stopped at the first wrong one."""
+        replies = (reply for _, reply in self._bundle.public.recordings.get(case, [])[:_MOST_RECORDED])
+        return [numbers for reply in replies for numbers in arrays.pack(read_reply(reply).value)]
 
 
 def _difficulty(trial: Trial) -> tuple[int, ...]:

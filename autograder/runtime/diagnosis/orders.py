@@ -43,6 +43,7 @@ class Summary(Struct):
 class Inventory(Struct):
     sources: dict[str, Source]  # by `co_filename`
     definitions: list[Summary]
+    variables: dict[str, list[Spot]] = {}  # the top-level statements that set each
 
 
 class Begin(Struct, tag=True):
@@ -72,9 +73,10 @@ class Examine(Struct, tag=True):
     passing: set[tuple[str, int]]  # the lines that passing cases run
     got: list[Numbers]
     expected: list[Numbers]
+    recorded: list[Numbers]  # what the handout holds of the right answers in this case
     raised: bool
-    is_only_failure: bool  # no other check of the question fails
     got_none: bool
+    returned_none: bool  # in the last call, which may have been meant to
     is_about_shapes: bool
     changed_argument: int | None
 
@@ -84,6 +86,7 @@ class Search(Struct, tag=True):
 
     worst_rank: int
     until_step: int
+    came_close: bool  # the last candidate got past the failure, so others that behave like it deserve a trial too
 
 
 class Candidate(Struct):
@@ -93,6 +96,7 @@ class Candidate(Struct):
     rank: int  # lower for the slips that people make more often
     definition: str
     spot: Spot
+    kind: str = ""  # of fault, where the edit is small enough to show one
 
 
 class Found(Struct):
@@ -102,6 +106,8 @@ class Found(Struct):
 
 class Conclude(Struct, tag=True):
     """The search found no repair. The answer is the `Spot` that the evidence still points to, if any."""
+
+    may_infer: bool  # from what the wrong value depends on
 
 
 class Keep(Struct, tag=True):

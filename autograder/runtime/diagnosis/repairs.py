@@ -18,6 +18,7 @@ class Repair:
     candidate: Candidate
     still_failing: int  # cases of the question
     rivals: list[Candidate]  # as likely and as good, on other lines
+    kind: str = ""  # of fault, unless another edit that is as likely suggests another
 
 
 @dataclass
@@ -35,11 +36,17 @@ def find_repair(
     """`question` holds the trials of the subject's question."""
     repairs: list[Repair] = []
     worst_rank = _ANY_RANK
-    while candidate := session.search(worst_rank, until_step):
-        if any(not known.still_failing and _line(known.candidate) == _line(candidate) for known in repairs):
+    came_close = False
+    while candidate := session.search(worst_rank, until_step, came_close):
+        came_close = False
+        mending = [known.candidate for known in repairs if not known.still_failing]
+        if any(_says_as_much(known, candidate) for known in mending):
             continue
-        still_failing = _try_on_question(session, candidate, subject, question)
-        if still_failing is not None:
+        after = _try(session, candidate, subject)
+        still_failing = _still_failing(session, candidate, subject, question) if after.outcome.passed else None
+        if still_failing is None:
+            came_close = after.outcome.passed or after.requests != subject.requests
+        else:
             repairs.append(Repair(candidate, still_failing, []))
             # A repair of some of the failures may be an accident, so a little more is tried.
             worst_rank = min(worst_rank, candidate.rank + bool(still_failing))
@@ -49,7 +56,13 @@ def find_repair(
     if best:
         equals = (other.candidate for other in repairs if _merit(other) == _merit(best))
         best.rivals = [other for other in equals if _line(other) != _line(best.candidate)]
+        if all(other.candidate.kind == best.candidate.kind for other in repairs if _merit(other) == _merit(best)):
+            best.kind = best.candidate.kind
     return best
+
+
+def _says_as_much(known: Candidate, other: Candidate) -> bool:
+    return _line(known) == _line(other) and known.rank <= other.rank and known.kind in ("", other.kind)
 
 
 def _confirmed(session: Session, repairs: list[Repair], passing: Passing) -> Repair | None:
@@ -74,18 +87,20 @@ def _line(candidate: Candidate) -> tuple[str, int]:
     return candidate.spot.filename, candidate.spot.line
 
 
-def _try_on_question(session: Session, edit: Candidate, subject: Trial, question: Mapping[str, Trial]) -> int | None:
-    """How many cases still fail. None if the subject does, or if one fails that did not."""
+def _try(session: Session, edit: Candidate, before: Trial) -> Trial:
+    lines = 4 * before.usage.lines if before.usage.finished else 0
+    return session.trial(before.check, before.case, max(LIGHT_LINES, lines), edit.number)
+
+
+def _still_failing(session: Session, edit: Candidate, subject: Trial, question: Mapping[str, Trial]) -> int | None:
+    """How many of the other cases still fail. None if one fails that did not."""
     still_failing = 0
-    others = [trial for case, trial in question.items() if case != subject.case and trial.usage.finished]
-    for before in [subject, *others]:
-        if edit.definition not in before.usage.definitions:
-            continue
-        lines = 4 * before.usage.lines if before.usage.finished else 0
-        after = session.trial(before.check, before.case, max(LIGHT_LINES, lines), edit.number)
-        if not after.outcome.passed and (before is subject or before.outcome.passed):
-            return None
-        still_failing += not after.outcome.passed
+    for before in question.values():
+        if before.case != subject.case and before.usage.finished and edit.definition in before.usage.definitions:
+            passed = _try(session, edit, before).outcome.passed
+            if before.outcome.passed and not passed:
+                return None
+            still_failing += not passed
     return still_failing
 
 

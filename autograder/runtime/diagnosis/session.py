@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from autograder.runtime.checks.execution import Execution, Transport
+from autograder.runtime.checks.execution import Call, Execution, Transport
 from autograder.runtime.checks.outcome import Outcome
 from autograder.runtime.diagnosis import orders
 from autograder.runtime.model.bundle import Check
@@ -19,13 +19,11 @@ RunCase = Callable[[Check, str, Transport], tuple[Outcome, Execution]]
 Reply = TypeVar("Reply")
 
 # What the worker needs, each after all that it imports.
-_LAB = "definitions tracer state samples watch edit slips omissions statement_edits rewrites edits replay"
-_PARTS = [
-    "",
-    ".orders",
-    ".arrays",
-    *(f".lab.{name}" for name in (*_LAB.split(), "clues", "kinds", "narrowing", "bench", "inquiry", "server")),
-]
+_LAB = """
+    definitions variables tracer state samples watch edit slips omissions statement_edits rewrites edits replay
+    influence near_misses clues kinds narrowing bench inquiry server
+"""
+_PARTS = ["", ".orders", ".arrays", *(f".lab.{name}" for name in _LAB.split())]
 
 # What the grader's side of a trial costs, in the lab's steps.
 _CASE_STEPS = 400
@@ -47,6 +45,14 @@ class Trial:
     case: str
     outcome: Outcome
     usage: orders.Usage
+    last_call: Call
+    names_used: set[str]  # of the student's module
+    requests: int  # which tell how far the check got
+
+    @property
+    def returned_none(self) -> bool:
+        call = self.last_call
+        return bool(call.arguments) and call.result is None
 
     @property
     def failed(self) -> bool:
@@ -76,7 +82,7 @@ class Session:
         self._own_steps += _CASE_STEPS + execution.largest_reply // _BYTES_PER_STEP
         self._own_steps += _FORK_STEPS * check.may_keep_state
         self._lab_steps = max(self._lab_steps, usage.steps)
-        return Trial(check, case, outcome, usage)
+        return Trial(check, case, outcome, usage, execution.last_call, execution.names_used, execution.requests)
 
     def _transport(self, request: Frame, answer: Answer, name: str) -> Frame:
         def counted(callback: Frame) -> Frame:
@@ -86,8 +92,8 @@ class Session:
         self._own_steps += _REQUEST_STEPS
         return self._relay(request, counted)
 
-    def search(self, worst_rank: int, until_step: int) -> orders.Candidate | None:
-        found = self.order(orders.Search(worst_rank, until_step - self._own_steps), orders.Found)
+    def search(self, worst_rank: int, until_step: int, came_close: bool) -> orders.Candidate | None:
+        found = self.order(orders.Search(worst_rank, until_step - self._own_steps, came_close), orders.Found)
         self._lab_steps = max(self._lab_steps, found.steps)
         return found.candidate if self.steps < until_step else None
 

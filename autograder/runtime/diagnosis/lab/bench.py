@@ -20,6 +20,11 @@ _REQUEST_STEPS = 28
 _COMPILE_STEPS = 40  # and one for each node
 _BYTES_PER_STEP = 1000
 _LARGE_BYTES = 100_000  # a line is dearer by one step for each such part of the largest request
+_LARGE_ENTRIES = 3000  # or, in an edit, of the largest array that the failing run made
+# A line of PyTorch or pandas is dearer than one of numpy, by the Python functions that it calls. They are paid for in
+# batches, so that a stray finaliser does not change the price.
+_CALLS_PER_LINE = 4
+_BATCH_CALLS, _BATCH_STEPS = 100, 150
 
 
 class _Server(Server):
@@ -36,6 +41,7 @@ class _Server(Server):
 class Bench:
     def __init__(self, module: ModuleType, definitions: list[Definition]) -> None:
         self.steps = 0
+        self.largest_array = 0  # in entries
         self.tracer = Tracer()
         self.state = kept_state(definitions)
         self._module = module
@@ -43,6 +49,7 @@ class Bench:
         self._installed: list[Definition] = []
         self._line_steps = 1
         self._counted = 0
+        self._is_edited = False
         for definition in definitions:
             definition.function.__globals__.update({NUMPY: np, TORCH: sys.modules.get("torch")})
 
@@ -64,7 +71,9 @@ class Bench:
         if not keep_state:
             self.restore_state()
         fix_randomness(0)
+        self._is_edited = is_edited
         self.server, self._line_steps, self._counted = _Server(self._module), 1, 0
+        self._line_steps += is_edited * self.largest_array // _LARGE_ENTRIES
         self.tracer.reset(most_lines, is_edited, observer)
 
     def restore_state(self) -> None:
@@ -86,9 +95,14 @@ class Bench:
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
+        calls = self.tracer.library_calls
         try:
             with self.tracer.tracing():
                 yield
         finally:
-            self.steps += _REQUEST_STEPS + (self.tracer.lines - self._counted) * self._line_steps
-            self._counted = self.tracer.lines
+            lines, self._counted = self.tracer.lines - self._counted, self.tracer.lines
+            self.steps += _REQUEST_STEPS + lines * self._line_steps
+            # Not in the first runs, which may import what the library had put off.
+            if self._is_edited:
+                beyond = self.tracer.library_calls - calls - _CALLS_PER_LINE * lines
+                self.steps += _BATCH_STEPS * max(0, beyond // _BATCH_CALLS)

@@ -26,9 +26,8 @@ class Clues:
     def all(self) -> list[Spot]:
         """The strongest first."""
         kinds = (self._write, self._state, self._endless, self._broadcast, self._raise, self._not_finite, self._none)
-        return [
-            spot for kind in (*kinds, self._only_line) for spot in kind() if self._suspect(spot.filename, spot.line)
-        ]
+        spots = (spot for kind in (*kinds, self._returned_none, self._only_line, self._drowned) for spot in kind())
+        return [spot for spot in spots if self._suspect(spot.filename, spot.line)]
 
     def _suspect(self, filename: str, line: int) -> Definition | None:
         return next((suspect for suspect in self.suspects if suspect.holds(filename, line)), None)
@@ -75,6 +74,19 @@ class Clues:
         if self.watch.not_finite and (is_visible or not self.failure.expected):
             yield self.watch.not_finite
 
+    def _drowned(self) -> Iterator[Spot]:
+        # A guard harms only extreme inputs, so it explains a failure only if the line is right for others.
+        if (spot := self.watch.drowned) and (spot.filename, spot.line) in self.failure.passing:
+            yield spot
+
+    def _returned_none(self) -> Iterator[Spot]:
+        if not self.failure.returned_none or not self.watch.calls:
+            return
+        for suspect in (each for each in self.suspects if each.code.co_name == self.watch.calls[-1].code.co_name):
+            for node in (node for node in self.watch.nones if node in suspect.places):
+                if isinstance(node, ast.Call) and isinstance(suspect.parent(node), ast.Return):
+                    yield suspect.spot(node, f"{suspect.quote(node)} gives None, so that is what is returned.")
+
     def _none(self) -> Iterator[Spot]:
         if not self.failure.got_none:
             return
@@ -88,6 +100,8 @@ class Clues:
                     for statement in reversed(self._executed(suspect)):
                         if isinstance(statement, ast.Assign) and part.id in map(ast.unparse, statement.targets):
                             yield suspect.spot(statement, f"`{part.id}` is None from here until it is returned.", True)
+            for node in (node for node in self.watch.nones if node in suspect.places and _is_kept(node, suspect)):
+                yield suspect.spot(node, f"{suspect.quote(node)} is None here.")
             if not results and self.watch.calls and self.watch.calls[-1].code.co_name == suspect.tree.name:
                 for last in self._executed(suspect)[-1:]:
                     yield suspect.spot(last, f"{suspect.name} ends after this line, and returns nothing.", True)
@@ -120,6 +134,12 @@ class Clues:
                 shapes[suspect.quote(node)] = sample.shape
         described = [f"{quote} has shape {shape}" for quote, shape in list(shapes.items())[:4]]
         return f" There, {', '.join(described)}." if described and self.failure.is_about_shapes else ""
+
+
+def _is_kept(node: ast.AST, definition: Definition) -> bool:
+    """Whether the value of a call or a look-up goes into a result, rather than being tested or dropped."""
+    keepers = (ast.Return, ast.Assign, ast.Tuple, ast.List, ast.Dict, ast.DictComp, ast.ListComp)
+    return isinstance(node, (ast.Call, ast.Attribute, ast.Subscript)) and isinstance(definition.parent(node), keepers)
 
 
 def computes(statement: ast.stmt) -> bool:

@@ -156,9 +156,13 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(constant)
 
 
+def student_modules(main: ModuleType) -> list[ModuleType]:
+    return list(dict.fromkeys([main, *(other for other in list(sys.modules.values()) if _is_students(other))]))
+
+
 def student_definitions(module: ModuleType, provided: list[str]) -> list[Definition]:
     """Those of every file of the student's, also behind decorators."""
-    waiting: list[Any] = [module, *(other for other in list(sys.modules.values()) if _is_students(other))]
+    waiting: list[Any] = student_modules(module)
     found: dict[int, Any] = {}
     while waiting:
         value = waiting.pop()

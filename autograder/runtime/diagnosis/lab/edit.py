@@ -35,6 +35,7 @@ class Context:
     watch: Watch
     visited: set[Line]
     neighbours: list[Definition]  # all of the student's
+    is_misshapen: bool  # the failure is about a shape, which no other numbers would mend
 
     def sample(self, node: ast.AST) -> Sample | None:
         """None for what the run never reached."""

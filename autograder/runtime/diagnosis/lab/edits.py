@@ -4,11 +4,17 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from autograder.runtime.diagnosis.lab.edit import OMISSION, Context, Edit
+from autograder.runtime.diagnosis.lab.edit import OMISSION, TERM, Context, Edit
 from autograder.runtime.diagnosis.lab.omissions import omissions
-from autograder.runtime.diagnosis.lab.rewrites import formulas, slips_made_twice, variable_mix_ups
+from autograder.runtime.diagnosis.lab.rewrites import (
+    exchanged_operands,
+    formulas,
+    slips_made_twice,
+    unprepared_variables,
+    variable_mix_ups,
+)
 from autograder.runtime.diagnosis.lab.slips import Options, slips
-from autograder.runtime.diagnosis.lab.statement_edits import forgotten_steps, moved, rewritten
+from autograder.runtime.diagnosis.lab.statement_edits import forgotten_steps, moved, repeated, rewritten
 
 _NOT_VALUES = (ast.Slice, ast.Starred, ast.JoinedStr, ast.FormattedValue, ast.Lambda)
 
@@ -22,6 +28,10 @@ def edits_of(context: Context) -> Iterator[Edit]:
                 yield from _distinct(node, rewritten(node, context), context)
                 for changes in forgotten_steps(node, context):
                     yield Edit(OMISSION, definition, node, changes, adds_statement=True)
+                yield from (Edit(TERM, definition, node, changes) for changes in repeated(node, context))
+                for kind in (exchanged_operands, unprepared_variables):
+                    for rank, changes in kind(node, context):
+                        yield Edit(rank, definition, min(changes, key=lambda part: part.lineno), changes)
         elif _is_editable(node, context):
             options = (option for kind in (slips, omissions, formulas) for option in kind(node, context))
             yield from _distinct(node, options, context)

@@ -2,18 +2,20 @@
 
 import ast
 import contextlib
+import math
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
 from autograder.runtime.diagnosis.lab.bench import Bench
 from autograder.runtime.diagnosis.lab.clues import Clues, computes
-from autograder.runtime.diagnosis.lab.definitions import Definition
+from autograder.runtime.diagnosis.lab.definitions import Definition, codes_in
 from autograder.runtime.diagnosis.lab.edit import REWRITE, SLIP, TERM, Context, Edit
 from autograder.runtime.diagnosis.lab.edits import edits_of
-from autograder.runtime.diagnosis.lab.kinds import kind_of
+from autograder.runtime.diagnosis.lab.influence import Influence
 from autograder.runtime.diagnosis.lab.narrowing import smallest_failure
+from autograder.runtime.diagnosis.lab.near_misses import NearMisses
 from autograder.runtime.diagnosis.lab.replay import Effect, Exchange, Screen, play
 from autograder.runtime.diagnosis.lab.tracer import OutOfSteps
 from autograder.runtime.diagnosis.lab.watch import Line, Watch
@@ -23,6 +25,7 @@ from autograder.runtime.protocol.calls import read_reply
 
 _LEAST_LINES = 1000  # that an edit may run; otherwise a few times what the failing run took
 _EDIT_STEPS = 4  # to think of one
+_CLEARED_DELAY = 3  # in ranks, for an edit of what the wrong value does not single out
 
 
 @dataclass
@@ -51,10 +54,14 @@ class Inquiry:
         self._bench, self._trial, self._watch, self._own = bench, trial, trial.watch, own
         self._screen = Screen(trial.exchanges, failure)
         lines = sum(exchange.lines for exchange in trial.exchanges) if trial.finished else 0
+        bench.largest_array = max((math.prod(sample.shape) for sample in trial.watch.samples.values()), default=0)
         self._most_lines = max(_LEAST_LINES, 4 * lines)
         has_memory = bool(trial.watch.state_writes) and trial.finished and self._depends_on_earlier_calls()
+        doubted = {line for each in ran if not is_among(each.name, failure.trusted) for line in each.lines}
+        suspected = next((each for each in reversed(self._screen.exchanges) if each.visited & doubted), None)
+        self._last_lines = suspected.visited if suspected else set()
         if trial.finished and not has_memory:
-            self._screen.shorten(self._reproduces)
+            self._screen.shorten(self._reproduces, suspected)
         is_pinned = self._screen.knows_answer or failure.raised
         relevant = self._screen.exchanges if is_pinned else trial.exchanges
         self._visited = {line for exchange in relevant for line in exchange.visited}
@@ -72,9 +79,18 @@ class Inquiry:
             _Group([each for each in suspects if each not in unproven], range(TERM, REWRITE), 3),
             _Group(trusted, range(SLIP, TERM), 6),
         ]
-        self._sparing: list[Edit] = []  # that change only what is wrong anyway
+        # A helper that serves other cases well is no cause. What the check itself calls always may be.
+        called = {call.code.co_name for call in trial.watch.calls}
+        shared = {name for each in trusted for code in codes_in(each.code) for name in code.co_names}
+        own_helpers = [each for each in unproven if each.name not in shared]
+        self._blamable = [each for each in suspects if each in own_helpers or each.code.co_name in called]
+        self._influence = Influence(self._screen.last_round, failure)
+        self._can_probe = trial.finished and not failure.raised and failure.changed_argument is None
+        self._is_misshapen = failure.is_about_shapes and not self._screen.knows_answer
+        self._near_misses = NearMisses()
+        self._handicaps: dict[int, int] = {}  # by the edit's id
         self._edits: dict[Definition, list[Edit]] = {}
-        self._queue: deque[Edit] = deque()
+        self._queue: deque[tuple[int, Edit]] = deque()  # each with its turn
         clues = Clues(failure, trial.watch, suspects, self._visited, trial.traceback, not trial.finished, has_memory)
         self.clues = clues.all()
 
@@ -97,81 +113,99 @@ class Inquiry:
 
     def next_edit(self, limits: Search) -> tuple[Edit, CodeType] | None:
         """The next edit that gets through the screen."""
+        if limits.came_close:
+            self._screen.came_close()
+        if self._can_probe:
+            self._probe(limits.until_step)
         while self._bench.steps < limits.until_step:
-            if not self._queue:
-                if not self._groups or self._groups[0].ranks[0] + self._groups[0].handicap > limits.worst_rank:
-                    return None
-                self._queue.extend(self._batch(self._groups.pop(0)))
-            elif self._queue[0].rank > limits.worst_rank:
+            start = self._groups[0].ranks[0] + self._groups[0].handicap if self._groups else None
+            if start is not None and start <= limits.worst_rank and (not self._queue or start <= self._queue[0][0]):
+                self._enqueue(self._groups.pop(0))
+            elif not self._queue:
                 return None
-            elif (code := self._bench.compile(edit := self._queue.popleft())) and self._gets_through(edit, code):
-                return edit, code
+            else:
+                _, edit = self._queue.popleft()
+                code = self._bench.compile(edit) if self.rank_of(edit) <= limits.worst_rank else None
+                if code and self._gets_through(edit, code):
+                    return edit, code
         return None
 
-    def _batch(self, group: _Group) -> list[Edit]:
+    def rank_of(self, edit: Edit) -> int:
+        return edit.rank + self._handicaps[id(edit)]
+
+    def _probe(self, until_step: int) -> None:
+        self._can_probe = False
+
+        def replay(edit: Edit) -> list[bytes] | None:
+            if self._bench.steps > until_step or not (code := self._bench.compile(edit)):
+                return None
+            self._bench.install({edit.definition: code})
+            self._bench.start(self._most_lines, is_edited=True)
+            with self._bench.tracer.safety_net():
+                return [bytes(reply) for reply in play(self._screen.last_round, self._bench.serve)]
+
+        for definition in self._suspects:
+            self._influence.probe(self._context(definition), replay)
+
+    def _context(self, definition: Definition) -> Context:
+        return Context(definition, self._watch, self._visited, self._own, self._is_misshapen)
+
+    def _enqueue(self, group: _Group) -> None:
         for definition in (each for each in group.definitions if each not in self._edits):
-            context = Context(definition, self._watch, self._visited, self._own)
-            self._edits[definition] = list(edits_of(context))
+            self._edits[definition] = list(edits_of(self._context(definition)))
             self._bench.steps += _EDIT_STEPS * len(self._edits[definition])
-        edits = (edit for each in group.definitions for edit in self._edits[each] if edit.rank in group.ranks)
-        ranked = (replace(edit, rank=edit.rank + group.handicap) for edit in edits)
+        edits = [edit for each in group.definitions for edit in self._edits[each] if edit.rank in group.ranks]
+        self._handicaps.update(dict.fromkeys(map(id, edits), group.handicap))
+        cleared = self._influence.cleared(self._suspects)
+        turns = [*self._queue, *((self.rank_of(e) + _CLEARED_DELAY * (e.node in cleared), e) for e in edits)]
         # Whole statements have far fewer edits than expressions do, so the budget always reaches those.
-        return sorted(ranked, key=lambda edit: (edit.rank, isinstance(edit.node, ast.expr), edit.node.lineno))
+        turns.sort(key=lambda turn: (turn[0], isinstance(turn[1].node, ast.expr), turn[1].node.lineno))
+        self._queue = deque(turns)
 
     def _gets_through(self, edit: Edit, code: CodeType) -> bool:
         self._bench.install({edit.definition: code})
         self._bench.start(self._most_lines, is_edited=True)
         with self._bench.tracer.safety_net():
             effect = self._screen.effect(self._bench.serve, edit.node.lineno)
-        if effect is Effect.SPARES_WHAT_IS_RIGHT:
-            self._sparing.append(edit)
+        if edit.definition in self._suspects:
+            self._near_misses.note(edit, effect)
         return effect is Effect.MAY_PASS
 
-    def best_clue(self) -> Spot | None:
+    def best_clue(self, may_infer: bool) -> Spot | None:
         """Once the search has found no repair: what the run showed, or else what the edits did."""
         observed = [clue for clue in self.clues if clue.is_observation]
-        return next(iter([*observed, *self.clues, *self._private_lines(), *self._last_line()]), None)
+        by_values = self._near_misses.spots(self._influence.causes(self._blamable), self._last_lines)
+        inferred = [*by_values, *self._last_line()] if may_infer else []
+        return next(iter([*observed, *self.clues, *inferred]), None)
 
     def _last_line(self) -> list[Spot]:
         """Where the failing call, as to a closure, ran one line of the one definition under suspicion."""
         if len(self._suspects) != 1:
             return []
-        [suspect], lines = self._suspects, self._screen.last_lines
+        [suspect], lines = self._suspects, self._last_lines
         statements = (node for node in suspect.walk() if isinstance(node, ast.stmt) and computes(node))
         ran = [node for node in statements if (suspect.filename, node.lineno) in lines]
         return [suspect.spot(node, "The wrong value comes out of this line.") for node in ran if len(ran) == 1]
-
-    def _private_lines(self) -> list[Spot]:
-        """The one line that only the wrong part of a result depends on."""
-        edits = self._sparing if self._screen.is_partly_right else []
-        statements = {
-            edit.definition.statement_of(edit.node): edit.definition for edit in edits if len(edit.changes) == 1
-        }
-        computing = [(node, definition) for node, definition in statements.items() if computes(node)]
-        sentence = "Of the results, only the wrong one depends on this line."
-        return [
-            definition.spot(node, sentence)
-            for node, definition in computing
-            if len(computing) == 1 and not hasattr(node, "body")
-        ]
 
     def spot_of(self, edit: Edit) -> Spot:
         """The edit's line, with what the run showed there. It never says what the edit was."""
         definition, node = edit.definition, edit.node
         statement = definition.statement_of(node)
-        for clue in self.clues:
-            if (clue.filename, clue.line) == (definition.filename, node.lineno) and clue.is_observation:
-                return clue
+        observed = [clue for clue in self.clues if clue.is_observation and definition.holds(clue.filename, clue.line)]
+        # What was seen counts for more than a large edit elsewhere, which may only make up for it.
+        for clue in [clue for clue in observed if clue.line == node.lineno] or observed * (edit.rank >= TERM):
+            return clue
+        if len({getattr(part, "lineno", 0) for part in edit.changes if isinstance(part, ast.expr)}) > 1:
+            return definition.spot(node, "One small change, which starts on this line, makes the check pass.")
         if edit.adds_statement:
             return definition.spot(node, "A step is missing next to this line: one more call makes the check pass.")
-        while isinstance(node, (ast.Name, ast.Constant, ast.keyword, ast.Slice, ast.UnaryOp)):
+        while isinstance(node, (ast.Name, ast.Constant, ast.keyword, ast.Slice, ast.UnaryOp, ast.comprehension)):
             node = definition.parent(node)  # or the sentence would be as good as the repair
         if node is statement or node is getattr(statement, "value", None) or node.lineno != edit.node.lineno:
-            return definition.spot(edit.node, f"{kind_of(edit)}: one small change to this line makes the check pass.")
+            return definition.spot(edit.node, "One small change to this line makes the check pass.")
         sample = self._watch.samples.get(node)
         shape = f", which has shape {sample.shape} here," if sample and sample.kind == "array" else ""
-        change = f"one small change to {definition.quote(node)}{shape} makes the check pass"
-        return definition.spot(node, f"{kind_of(edit)}: {change}.")
+        return definition.spot(node, f"One small change to {definition.quote(node)}{shape} makes the check pass.")
 
     def narrowed(self, edit: Edit, code: CodeType) -> str:
         """What the smallest failing case is, if that says something."""

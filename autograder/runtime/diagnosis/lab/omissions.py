@@ -18,7 +18,10 @@ _OF_ARRAYS = ("E.sum()", "E.mean()", "E.max()", "E / len(E)", "E[:, None]", "E[N
 _OF_MATRICES = ("E.T", "E.ravel()", "E.sum(0)", "E.sum(1)", "E.mean(0)", "E.mean(1)", "E[:, 0]", "E[:, 1:]")
 _OF_STACKS = ("L.flip(E, (-2, -1))", "E.swapaxes(-2, -1)", "E.swapaxes(0, 1)")
 _OF_ROWS = ("E[::-1]", "E[1:]", "E[:-1]", "E[0]", "E[1]", "E[-1]")
+_OF_NUMPY_ARRAYS = ("E > 0", "L.maximum(E, 0)", "E / L.linalg.norm(E)", "E - E.mean(0)")
+_OF_SERIES = ("L.cumsum(E)", "L.diff(E)", "L.diff(E, prepend=0)", "L.sort(E)", "L.diag(E)")
 _OF_WHOLE_ARRAYS = ("2 * E - 1", "~E")
+_KEEP_THE_SHAPE = {*_OF_ANY_NUMBER, *_OF_REALS, *_OF_NUMPY_ARRAYS}
 
 
 def omissions(node: Any, context: Context) -> Options:
@@ -27,17 +30,18 @@ def omissions(node: Any, context: Context) -> Options:
         return
     parent = context.definition.parent(node)
     is_outermost = isinstance(parent, (ast.stmt, ast.Lambda, ast.Tuple, ast.Dict))
-    for rank, template in _templates(own, is_outermost, parent):
-        yield rank, template.replace("L.", f"{LIBRARIES[own.library]}.").replace("E", text)
+    is_test = context.definition.places[node][1] == "test"
+    values_matter = not is_test and not (context.is_misshapen and not own.is_whole)
+    yield from wrapped(text, own, is_outermost, parent, values_matter)
     scope = context.scope(node)
-    if own.has_operators:
+    if own.has_operators and not is_test:
         yield from ((TERM, f"{function}({text})") for function in context.functions(1))
-        for term in _terms(own, scope):
+        for term in _terms(own, scope) if values_matter or own.kind == "float" else ():
             yield from ((TERM, f"{text} {operator} {term}") for operator in "*/+-")
     elif own.kind in ("sequence", "none"):
         yield from ((TERM, f"{function}({text})") for function in context.functions(1))
     for name, other in scope.items():
-        if context.definition.places[node][1] == "test" and other.kind in ("int", "none"):
+        if is_test and other.kind in ("int", "none"):
             conditions = (name, f"not {name}", f"{name} is None", f"{name} is not None")
             yield from ((OMISSION, f"{text} {word} {more}") for word in ("and", "or") for more in conditions)
         if own.kind in ("array", "sequence") and other.is_whole and "." not in name:
@@ -51,7 +55,16 @@ def omissions(node: Any, context: Context) -> Options:
             yield from ((REWRITE, f"{function}({text}, {argument})") for function in context.functions(2))
 
 
-def _templates(own: Sample, is_outermost: bool, parent: ast.AST) -> Options:
+def wrapped(
+    text: str, own: Sample, is_outermost: bool = False, parent: ast.AST | None = None, values_matter: bool = True
+) -> Options:
+    """`text` with something fixed around it."""
+    for rank, template in _templates(own, is_outermost, parent):
+        if values_matter or template not in _KEEP_THE_SHAPE:
+            yield rank, template.replace("L.", f"{LIBRARIES[own.library]}.").replace("E", text)
+
+
+def _templates(own: Sample, is_outermost: bool, parent: ast.AST | None) -> Options:
     is_array = own.kind == "array"
     if is_array and own.library == "numpy":
         yield (SLIP if is_outermost else OMISSION), "E.copy()"
@@ -69,6 +82,8 @@ def _templates(own: Sample, is_outermost: bool, parent: ast.AST) -> Options:
         yield from ((OMISSION, template) for template in _OF_FLOATS)
     if is_array:
         yield from ((OMISSION, template) for template in _OF_ARRAYS + _OF_WHOLE_ARRAYS * own.is_whole)
+    if is_array and own.library == "numpy" and not own.is_whole:
+        yield from ((TERM, template) for template in _OF_NUMPY_ARRAYS + _OF_SERIES * (len(own.shape) == 1))
     if len(own.shape) > 1:
         yield from ((OMISSION, template) for template in _OF_MATRICES)
         yield OMISSION, "E - L.amax(E, axis=-1, keepdims=True)"
@@ -90,7 +105,7 @@ def _templates(own: Sample, is_outermost: bool, parent: ast.AST) -> Options:
             yield from ((OMISSION, f"E.{method}()") for method in ("sum", "mean", "exp", "log", "sigmoid"))
     if isinstance(parent, (ast.Return, ast.Lambda)):
         yield SLIP, "(E,)"
-    if isinstance(parent, (ast.If, ast.While, ast.IfExp)):
+    if isinstance(parent, (ast.If, ast.While, ast.IfExp, ast.comprehension)):
         yield from ((OMISSION, template) for template in ("not E", "E is not None", "E is None", "True"))
 
 

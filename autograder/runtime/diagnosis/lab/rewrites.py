@@ -7,12 +7,13 @@ from typing import Any
 
 from autograder.runtime.diagnosis.lab.definitions import Changes
 from autograder.runtime.diagnosis.lab.edit import OMISSION, REWRITE, SLIP, TERM, Context, source
-from autograder.runtime.diagnosis.lab.omissions import broadcasts
+from autograder.runtime.diagnosis.lab.omissions import broadcasts, wrapped
 from autograder.runtime.diagnosis.lab.samples import Sample
 from autograder.runtime.diagnosis.lab.slips import Options, operator_slips, slips
 
 Rewrites = Iterator[tuple[int, Changes]]
 
+_MOST_OPERANDS = 16  # of one statement, that are exchanged
 _MOST_VARIABLES = 8  # that formulas are made of
 
 
@@ -37,6 +38,35 @@ def variable_mix_ups(node: ast.Assign, context: Context) -> Rewrites:
 
 def _is_stored(node: ast.Name) -> bool:
     return isinstance(node.ctx, ast.Store)
+
+
+def exchanged_operands(statement: ast.stmt, context: Context) -> Rewrites:
+    """Two like values of one statement, each in the other's place."""
+    operands = [part for part in _own_nodes(statement) if isinstance(part, (ast.Name, ast.Attribute))]
+    for first, second in itertools.combinations(operands[:_MOST_OPERANDS], 2):
+        own, are_apart = context.sample(first), first not in ast.walk(second) and second not in ast.walk(first)
+        if own and are_apart and _is_like(context.sample(second), own) and source(first) != source(second):
+            yield TERM, {first: source(second), second: source(first)}
+
+
+def unprepared_variables(statement: ast.stmt, context: Context) -> Rewrites:
+    """A variable that needed one more step first, which no edit of just one of its uses makes up for."""
+    names = [part for part in context.definition.walk() if isinstance(part, ast.Name)]
+    read = {part.id: part for part in _own_nodes(statement) if part in names and context.sample(part)}
+    for name, use in read.items():
+        mentions = sorted((part for part in names if part.id == name), key=lambda part: (part.lineno, _is_stored(part)))
+        earlier = [part for part in mentions if part.lineno < statement.lineno]
+        uses = list(itertools.takewhile(lambda part: not _is_stored(part), mentions[len(earlier) :]))
+        # One that was set in this definition is prepared by an edit of the line that sets it.
+        if (own := context.sample(use)) and own.has_operators and len(uses) > 1 and not earlier and name != "self":
+            forms = [text for _, text in wrapped(name, own)] + [f"{each}({name})" for each in context.functions(1)]
+            yield from ((REWRITE, dict.fromkeys(uses, form)) for form in forms)
+
+
+def _own_nodes(statement: ast.stmt) -> list[Any]:
+    """Without those of the statements inside it."""
+    parts = (part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr))
+    return [node for part in parts for node in ast.walk(part)]
 
 
 def slips_made_twice(first: Any, second: Any) -> Rewrites:

@@ -10,10 +10,12 @@ import msgspec
 
 from autograder.runtime.diagnosis import orders
 from autograder.runtime.diagnosis.lab.bench import Bench
-from autograder.runtime.diagnosis.lab.definitions import Definition, student_definitions
+from autograder.runtime.diagnosis.lab.definitions import Definition, student_definitions, student_modules
 from autograder.runtime.diagnosis.lab.edit import Edit
 from autograder.runtime.diagnosis.lab.inquiry import Inquiry, Trial
+from autograder.runtime.diagnosis.lab.kinds import kind_of
 from autograder.runtime.diagnosis.lab.replay import Callback, Exchange
+from autograder.runtime.diagnosis.lab.variables import settings
 from autograder.runtime.diagnosis.lab.watch import Watch
 from autograder.runtime.loading.tracebacks import STUDENT_MARK
 from autograder.runtime.protocol.channel import Answer, Frame
@@ -51,7 +53,7 @@ class Lab:
             case orders.Search():
                 return self._search(order)
             case orders.Conclude():
-                return self._inquiry and self._inquiry.best_clue()
+                return self._inquiry and self._inquiry.best_clue(order.may_infer)
             case orders.Keep():
                 return self._keep(*self._candidates[order.edit])
 
@@ -64,12 +66,17 @@ class Lab:
             )
             for each in self._definitions
         }
+        variables: dict[str, list[orders.Spot]] = {}
+        for name, spot in settings(student_modules(self._module), order.provided):
+            variables.setdefault(name, []).append(spot)
+            if spot.filename not in sources:
+                sources[spot.filename] = orders.Source(spot.filename, linecache.getlines(spot.filename))
         stubs = [each for each in self._definitions if "NotImplementedError" in each.code.co_names and each.tree]
         summaries = [
             orders.Summary(each.name, each.filename, each.code.co_firstlineno, *_stub_of(each) if each in stubs else ())
             for each in self._definitions
         ]
-        return orders.Inventory(sources, summaries)
+        return orders.Inventory(sources, summaries, variables)
 
     def _begin(self, order: orders.Begin) -> None:
         self._trial = Trial(Watch(self._bench.state) if order.watch else None)
@@ -133,7 +140,10 @@ class Lab:
         self._candidates.append(found)
         edit = found[0]
         spot = self._inquiry.spot_of(edit)
-        candidate = orders.Candidate(len(self._candidates) - 1, edit.rank, edit.definition.name, spot)
+        kind = "" if spot.is_observation else kind_of(edit)
+        candidate = orders.Candidate(
+            len(self._candidates) - 1, self._inquiry.rank_of(edit), edit.definition.name, spot, kind
+        )
         return orders.Found(self._bench.steps, candidate)
 
     def _keep(self, edit: Edit, code: CodeType) -> str:

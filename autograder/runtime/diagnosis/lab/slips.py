@@ -84,6 +84,7 @@ def slips(node: Any, context: Context) -> Options:
         case ast.BoolOp():
             yield SLIP, altered(node, op=ast.And() if isinstance(node.op, ast.Or) else ast.Or())
             yield from ((OMISSION, source(value)) for value in node.values)
+            yield from ((OMISSION, altered(node, values=values)) for values in _without_one(node.values))
         case ast.Compare(ops=[operator]):
             others = (other for group in _COMPARISONS if type(operator) in group for other in group)
             yield from ((SLIP, altered(node, ops=[other()])) for other in others)
@@ -148,6 +149,7 @@ def _constant(value: Any, context: Context) -> Options:
     elif isinstance(value, (int, float)):
         yield from ((SLIP, repr(other)) for other in (value + 1, value - 1, 0, 1, -1, 2, float(value)))
         yield from ((OMISSION, repr(other)) for other in (0.5, value * 2, value / 2, 3, 6, None))
+        yield from ((OMISSION, repr(other)) for other in (value * 10, value / 10) if isinstance(value, float))
     elif isinstance(value, str) and len(value) < 20:
         others = [*context.texts, value.translate(str.maketrans("12", "21")), value.lower(), value.capitalize()]
         yield from ((SLIP, repr(other)) for other in others)
@@ -201,6 +203,8 @@ def _missing_keywords(function: str) -> Iterator[dict[str, str]]:
         yield from ({"axis": axis, "keepdims": "True"} for axis in ("0", "1"))
     if function in _MAKE_ARRAYS:
         yield from ({"dtype": dtype} for dtype in ("float", "int"))
+    if function in ("var", "std"):
+        yield from ({"ddof": "1"}, {"correction": "0"})
     if function == "diff":
         yield {"prepend": "0"}
 
@@ -246,10 +250,11 @@ def _other_variable(node: Any, context: Context) -> Options:
             yield (SLIP if is_simple and is_alike else OMISSION if is_simple or is_alike else REWRITE), name
         elif {own.kind, sample.kind} <= {"array", "sequence", "object"}:
             yield TERM, name
-        if is_size and sample.shape and (isinstance(node, (ast.Constant, ast.Name)) or ".s" in ast.unparse(node)):
-            yield OMISSION, f"len({name})"
+        if is_size and sample.shape:
+            rank = OMISSION if is_simple or ".s" in ast.unparse(node) else TERM
+            yield rank, f"len({name})"
             if len(sample.shape) > 1:
-                yield OMISSION, f"{name}.shape[1]"
+                yield rank, f"{name}.shape[1]"
 
 
 def _confused_with(name: str) -> list[str]:

@@ -108,6 +108,21 @@ def moved(node: ast.stmt, context: Context) -> Iterator[tuple[int, Changes]]:
         yield OMISSION, {node: node.body}
 
 
+def repeated(node: ast.stmt, context: Context) -> Iterator[Changes]:
+    """An earlier assignment once more, since what it was worked out from has changed on the way here."""
+    block = _block_of(node, context)
+    before = block[: block.index(node)]
+    for place, earlier in enumerate(before):
+        is_used = isinstance(earlier, ast.Assign) and _names([earlier], ast.Store) & _names([node], ast.Load)
+        if is_used and _names([earlier], ast.Load) & _names(before[place + 1 :], ast.Store):
+            yield {node: [earlier, node]}
+
+
+def _names(statements: list[ast.stmt], use: type) -> set[str]:
+    nodes = (part for statement in statements for part in ast.walk(statement))
+    return {part.id for part in nodes if isinstance(part, ast.Name) and isinstance(part.ctx, use)}
+
+
 def forgotten_steps(node: ast.stmt, context: Context) -> Iterator[Changes]:
     """A call such as `optimizer.zero_grad()` before the statement, or after the last one of a block."""
     for name, sample in context.scope(node).items():

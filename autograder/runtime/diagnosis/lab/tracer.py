@@ -24,6 +24,7 @@ class OutOfSteps(BaseException):
 class Tracer:
     def __init__(self) -> None:
         self.lines = 0
+        self.library_calls = 0  # of Python functions that are not the student's
         self.stopped_in: list[tuple[str, int]] | None = None  # the stack, innermost first, if it ran out of lines
         self._most_lines = 0
         self._observer: Observer | None = None
@@ -64,7 +65,10 @@ class Tracer:
             self._stop(frame)
 
     def _on_call(self, frame: FrameType, event: str, _: Any) -> Any:
-        return self._on_event(frame, event, None) if STUDENT_MARK in frame.f_globals else None
+        if STUDENT_MARK in frame.f_globals:
+            return self._on_event(frame, event, None)
+        self.library_calls += 1
+        return None
 
     def _on_event(self, frame: FrameType, event: str, _: Any) -> Any:
         self.lines += 1

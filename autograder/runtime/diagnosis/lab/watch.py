@@ -19,6 +19,7 @@ from autograder.runtime.diagnosis.orders import Spot
 WATCHER = "__autograder_watch__"  # the global through which watched code reports its values
 
 _MOST_VISITS = 60  # of one expression: a training loop shows little that is new after that
+_TINY = 1e-5
 _MOST_LINES = 3000  # after which writes are no longer looked for
 _PLAIN = (ast.Starred, ast.Slice, ast.JoinedStr, ast.FormattedValue, ast.Yield, ast.YieldFrom, ast.Await)
 
@@ -39,6 +40,8 @@ class Watch:
         self.samples: dict[ast.AST, Sample] = {}  # the latest of each expression
         self.scopes: dict[Line, dict[str, Sample]] = {}
         self.not_finite: Spot | None = None
+        self.nones: list[ast.AST] = []  # the expressions that were ever None, in that order
+        self.drowned: Spot | None = None
         self.broadcasts: dict[ast.AST, Spot] = {}
         self.state_writes: list[tuple[Kept, Line]] = []
         self.calls: list[Call] = []
@@ -79,6 +82,10 @@ class Watch:
         if self._visits[number] <= _MOST_VISITS:
             self._values[node] = value
             self.samples[node] = sample_of(value)
+            if value is None and node not in self.nones:
+                self.nones.append(node)
+            if isinstance(node, (ast.BinOp, ast.Call)) and not self.drowned:
+                self.drowned = _drowned(definition, node, self._values)
             if isinstance(node, (ast.BinOp, ast.Compare, ast.Call, ast.Subscript)):
                 self._inspect(definition, node, value)
             is_result = isinstance(definition.parent(node), ast.Return)
@@ -173,6 +180,21 @@ def _overflow(definition: Definition, node: Any, result: Array, operands: dict[a
     extent = f"is {low:.4g}" if low == high else f"runs from {low:.4g} to {high:.4g}"
     first = result[~np.isfinite(result)].flat[0]
     return f"{definition.quote(node)} is the first to give {first}; {definition.quote(part)} {extent}."
+
+
+def _drowned(definition: Definition, node: Any, values: dict[ast.AST, Any]) -> Spot | None:
+    """A tiny number that keeps another from 0, and that is the larger of the two."""
+    name = getattr(getattr(node, "func", None), "attr", "")
+    if not isinstance(getattr(node, "op", None), ast.Add) and name not in ("clip", "clamp", "maximum"):
+        return None
+    operands = [part for part in _operands(node) if as_array(values.get(part)) is not None]
+    for guard in (part for part in operands if isinstance(part, (ast.Constant, ast.Name))):
+        if type(floor := values[guard]) is float and 0 < floor <= _TINY and operands[0] is not guard:
+            guarded = as_array(values[operands[0]])
+            if guarded is not None and guarded.size and 0 <= (least := guarded.min()) < floor:
+                sentence = f"{definition.quote(operands[0])} gets as small as {least:.3g}"
+                return definition.spot(node, f"{sentence}, and then {definition.quote(guard)} outweighs it.")
+    return None
 
 
 def _deep_summary(value: Any) -> Any:
