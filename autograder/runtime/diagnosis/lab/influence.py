@@ -17,7 +17,7 @@ from autograder.runtime.diagnosis.orders import Examine
 DISTURB = "__autograder_disturb__"  # the global through which a probe reaches `_disturbed`
 
 # Calls and attributes that only store, count or convert.
-_BOOKKEEPING = {"len", "range", "enumerate", "float", "list", "tuple", "dict", "array", "asarray", "copy", "item"}
+_BOOKKEEPING = {"len", "range", "float", "list", "tuple", "dict", "array", "asarray", "copy", "item"}
 _BOOKKEEPING |= {"zeros", "zeros_like", "empty", "shape", "items"}
 _UNCHANGED = 1e-9
 
