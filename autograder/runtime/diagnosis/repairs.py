@@ -44,14 +44,15 @@ def find_repair(
             continue
         after = _try(session, candidate, subject)
         still_failing = _still_failing(session, candidate, subject, question) if after.outcome.passed else None
-        if still_failing is None:
-            came_close = after.outcome.passed or after.requests != subject.requests
-        else:
+        came_close = after.outcome.passed or after.requests != subject.requests
+        if still_failing is not None:
             repairs.append(Repair(candidate, still_failing, []))
             # A repair of some of the failures may be an accident, so a little more is tried.
             worst_rank = min(worst_rank, candidate.rank + bool(still_failing))
-    # Among equals the earliest line is the cause, and the later ones only make up for it.
-    repairs.sort(key=lambda repair: (_merit(repair), _line(repair.candidate)))
+    # Among equals the earliest line is the cause, and the later ones only make up for it. But a write that was seen is
+    # the cause itself, although an earlier copy would hide it.
+    is_write = getattr(subject.outcome.error, "changed_argument", None) is not None
+    repairs.sort(key=lambda r: (_merit(r), is_write and not r.candidate.spot.is_observation, _line(r.candidate)))
     best = _confirmed(session, repairs[:_MOST_CONFIRMATIONS], passing)
     if best:
         equals = (other.candidate for other in repairs if _merit(other) == _merit(best))

@@ -71,6 +71,14 @@ class Definition:
         assert self.tree
         return (node for statement in self.tree.body for node in ast.walk(statement))
 
+    @cached_property
+    def unread_names(self) -> set[str]:
+        """Of its parameters and variables."""
+        assert self.tree
+        names = [node for node in self.walk() if isinstance(node, ast.Name)]
+        bound = {node.id for node in names} | {argument.arg for argument in self.tree.args.args}
+        return bound - {node.id for node in names if isinstance(node.ctx, ast.Load)} - {"_", "self"}
+
     def holds(self, filename: str, line: int) -> bool:
         return (filename, line) in self.lines
 

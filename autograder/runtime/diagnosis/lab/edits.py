@@ -14,7 +14,13 @@ from autograder.runtime.diagnosis.lab.rewrites import (
     variable_mix_ups,
 )
 from autograder.runtime.diagnosis.lab.slips import Options, slips
-from autograder.runtime.diagnosis.lab.statement_edits import forgotten_steps, moved, repeated, rewritten
+from autograder.runtime.diagnosis.lab.statement_edits import (
+    forgotten_steps,
+    forgotten_updates,
+    moved,
+    repeated,
+    rewritten,
+)
 
 _NOT_VALUES = (ast.Slice, ast.Starred, ast.JoinedStr, ast.FormattedValue, ast.Lambda)
 
@@ -26,7 +32,7 @@ def edits_of(context: Context) -> Iterator[Edit]:
             yield from (Edit(rank, definition, node, changes) for rank, changes in moved(node, context))
             if context.has_run(node):
                 yield from _distinct(node, rewritten(node, context), context)
-                for changes in forgotten_steps(node, context):
+                for changes in (*forgotten_steps(node, context), *forgotten_updates(node, context)):
                     yield Edit(OMISSION, definition, node, changes, adds_statement=True)
                 yield from (Edit(TERM, definition, node, changes) for changes in repeated(node, context))
                 for kind in (exchanged_operands, unprepared_variables):

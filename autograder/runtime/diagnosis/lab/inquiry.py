@@ -1,9 +1,11 @@
 """The lab's work on one failing case: its clues, and the search for edits that mend it."""
 
 import ast
+import bisect
 import contextlib
 import math
-from collections import deque
+import re
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
@@ -25,6 +27,8 @@ from autograder.runtime.protocol.calls import read_reply
 
 _LEAST_LINES = 1000  # that an edit may run; otherwise a few times what the failing run took
 _EDIT_STEPS = 4  # to think of one
+_TOO_TELLING = (ast.Name, ast.Constant, ast.keyword, ast.Slice, ast.UnaryOp, ast.comprehension)  # to be quoted
+_UNKNOWN_DELAY = 2  # in ranks, for an edit that a replay cannot judge
 _CLEARED_DELAY = 3  # in ranks, for an edit of what the wrong value does not single out
 
 
@@ -88,9 +92,10 @@ class Inquiry:
         self._can_probe = trial.finished and not failure.raised and failure.changed_argument is None
         self._is_misshapen = failure.is_about_shapes and not self._screen.knows_answer
         self._near_misses = NearMisses()
+        self._put_off: set[int] = set()  # ids of edits that were screened, and wait for a trial
         self._handicaps: dict[int, int] = {}  # by the edit's id
         self._edits: dict[Definition, list[Edit]] = {}
-        self._queue: deque[tuple[int, Edit]] = deque()  # each with its turn
+        self._queue: deque[tuple[tuple[int, ...], Edit]] = deque()  # each with its turn
         clues = Clues(failure, trial.watch, suspects, self._visited, trial.traceback, not trial.finished, has_memory)
         self.clues = clues.all()
 
@@ -119,15 +124,21 @@ class Inquiry:
             self._probe(limits.until_step)
         while self._bench.steps < limits.until_step:
             start = self._groups[0].ranks[0] + self._groups[0].handicap if self._groups else None
-            if start is not None and start <= limits.worst_rank and (not self._queue or start <= self._queue[0][0]):
+            if start is not None and start <= limits.worst_rank and (not self._queue or start <= self._queue[0][0][0]):
                 self._enqueue(self._groups.pop(0))
             elif not self._queue:
                 return None
             else:
-                _, edit = self._queue.popleft()
+                (turn, *rest), edit = self._queue.popleft()
                 code = self._bench.compile(edit) if self.rank_of(edit) <= limits.worst_rank else None
-                if code and self._gets_through(edit, code):
+                if code and id(edit) in self._put_off:
                     return edit, code
+                effect = self._effect(edit, code) if code else Effect.NONE
+                if code and effect is Effect.MAY_PASS:
+                    return edit, code
+                if effect is Effect.UNKNOWN:  # a trial is dear, so the edits that a replay can judge go first
+                    self._put_off.add(id(edit))
+                    bisect.insort(self._queue, ((turn + _UNKNOWN_DELAY, *rest), edit), key=lambda item: item[0])
         return None
 
     def rank_of(self, edit: Edit) -> int:
@@ -157,19 +168,26 @@ class Inquiry:
         edits = [edit for each in group.definitions for edit in self._edits[each] if edit.rank in group.ranks]
         self._handicaps.update(dict.fromkeys(map(id, edits), group.handicap))
         cleared = self._influence.cleared(self._suspects)
-        turns = [*self._queue, *((self.rank_of(e) + _CLEARED_DELAY * (e.node in cleared), e) for e in edits)]
-        # Whole statements have far fewer edits than expressions do, so the budget always reaches those.
-        turns.sort(key=lambda turn: (turn[0], isinstance(turn[1].node, ast.expr), turn[1].node.lineno))
-        self._queue = deque(turns)
+        tried_on: Counter[tuple[int, Line]] = Counter()
+        for edit in edits:
+            # A slip may be the very reason why the wrong value does not depend on a line.
+            delay = 0 if edit.node not in cleared else 1 if edit.rank == SLIP else _CLEARED_DELAY
+            rank = self.rank_of(edit) + delay - _uses_leftover(edit)
+            share = rank, (edit.definition.filename, edit.node.lineno)
+            tried_on[share] += 1
+            # Whole statements have far fewer edits than expressions do, so the budget always reaches those. Then the
+            # lines take turns, so that a long one does not use up the budget before a later one is tried.
+            self._queue.append(((rank, isinstance(edit.node, ast.expr), tried_on[share]), edit))
+        self._queue = deque(sorted(self._queue, key=lambda item: item[0]))
 
-    def _gets_through(self, edit: Edit, code: CodeType) -> bool:
+    def _effect(self, edit: Edit, code: CodeType) -> Effect:
         self._bench.install({edit.definition: code})
         self._bench.start(self._most_lines, is_edited=True)
         with self._bench.tracer.safety_net():
             effect = self._screen.effect(self._bench.serve, edit.node.lineno)
         if edit.definition in self._suspects:
             self._near_misses.note(edit, effect)
-        return effect is Effect.MAY_PASS
+        return effect
 
     def best_clue(self, may_infer: bool) -> Spot | None:
         """Once the search has found no repair: what the run showed, or else what the edits did."""
@@ -198,8 +216,10 @@ class Inquiry:
         if len({getattr(part, "lineno", 0) for part in edit.changes if isinstance(part, ast.expr)}) > 1:
             return definition.spot(node, "One small change, which starts on this line, makes the check pass.")
         if edit.adds_statement:
-            return definition.spot(node, "A step is missing next to this line: one more call makes the check pass.")
-        while isinstance(node, (ast.Name, ast.Constant, ast.keyword, ast.Slice, ast.UnaryOp, ast.comprehension)):
+            return definition.spot(
+                node, "A step is missing next to this line: one more statement makes the check pass."
+            )
+        while isinstance(node, _TOO_TELLING) or definition.places[node][1] == "slice":
             node = definition.parent(node)  # or the sentence would be as good as the repair
         if node is statement or node is getattr(statement, "value", None) or node.lineno != edit.node.lineno:
             return definition.spot(edit.node, "One small change to this line makes the check pass.")
@@ -226,3 +246,10 @@ class Inquiry:
                 return error
 
         return smallest_failure(call, attempt) if called else ""
+
+
+def _uses_leftover(edit: Edit) -> bool:
+    """A variable that is never read was most likely meant to be."""
+    unread = edit.definition.unread_names
+    texts = (text for text in edit.changes.values() if unread and isinstance(text, str))
+    return isinstance(edit.node, ast.expr) and any(unread.intersection(re.findall(r"\w+", text)) for text in texts)

@@ -45,7 +45,7 @@ def omissions(node: Any, context: Context) -> Options:
             conditions = (name, f"not {name}", f"{name} is None", f"{name} is not None")
             yield from ((OMISSION, f"{text} {word} {more}") for word in ("and", "or") for more in conditions)
         if own.kind in ("array", "sequence") and other.is_whole and "." not in name:
-            yield TERM, f"{text}[{name}]"
+            yield (OMISSION if other.kind == "int" else TERM), f"{text}[{name}]"
             if len(own.shape) > 1:
                 yield TERM, f"{text}[:, {name}]"
         if own.kind == "array" and is_outermost:

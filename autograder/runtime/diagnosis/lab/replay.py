@@ -28,6 +28,7 @@ class Effect(Enum):
     NONE = auto()  # or a harmful one
     HEADS_THE_RIGHT_WAY = auto()  # the change in a wrong value is a multiple of its error
     MENDS_A_PART = auto()  # of several wrong values, and harms no right one
+    UNKNOWN = auto()  # it leaves the recording, so that only the real check can tell
     MAY_PASS = auto()
 
 
@@ -132,10 +133,10 @@ class Screen:
             replies.append(bytes(frame))
             if frame != exchange.reply and (raised := read_reply(frame).raised):
                 if raised.types[0] == Diverged.__name__:
-                    return self._worth_a_trial((raised.message, line), _MOST_DIVERGED)
+                    return self._worth_a_trial((raised.message, line), _MOST_DIVERGED, Effect.UNKNOWN)
                 # The recorded requests name objects by number, so they mean something else once those have changed.
                 if not self._failure.raised and (objects := self._other_objects(replies[:-1])):
-                    return self._worth_a_trial((*objects, line), 1)
+                    return self._worth_a_trial((*objects, line), 1, Effect.UNKNOWN)
                 if exchange is self.exchanges[-1] or not read_reply(exchange.reply).raised:
                     return Effect.NONE
         before = [exchange.reply for exchange in self.exchanges]
@@ -192,11 +193,12 @@ class Screen:
         is_found = [any(is_close(other, array, _TOLERANCE) for other in found) for array in self._expected]
         return {place for place in range(len(is_found)) if not is_found[place]}
 
-    def _worth_a_trial(self, behaviour: object, most: int) -> Effect:
+    def _worth_a_trial(self, behaviour: object, most: int, effect: Effect = Effect.MAY_PASS) -> Effect:
         """Of the edits that behave alike, the likeliest come first, and speak for the rest."""
-        self._latest = key = hash(behaviour)
+        key = hash(behaviour)
+        self._latest = key if effect is Effect.MAY_PASS else 0
         self._seen[key] += 1
-        return Effect.MAY_PASS if self._seen[key] <= most + self._came_close[key] else Effect.NONE
+        return effect if self._seen[key] <= most + self._came_close[key] else Effect.NONE
 
     def came_close(self) -> None:
         """The latest edit got past this failure and met another, which one that looks the same here may not."""

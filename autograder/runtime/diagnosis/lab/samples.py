@@ -5,7 +5,7 @@ from typing import Any
 
 from autograder.runtime.diagnosis.arrays import as_array, library_of
 
-_TORCH_STEPS = ("zero_grad", "backward", "step", "eval", "train")
+_TRAINING_STEPS = ("zero_grad", "backward", "step", "eval", "train")
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,7 @@ def sample_of(value: Any) -> Sample:
 
 
 def _steps_of(value: Any) -> tuple[str, ...]:
-    bases = [base for base in type(value).__mro__ if str(base.__module__).startswith("torch")]
-    return tuple(name for name in _TORCH_STEPS if any(name in vars(base) for base in bases))
+    return tuple(name for name in _TRAINING_STEPS if any(name in vars(base) for base in type(value).__mro__))
 
 
 def samples_in_scope(variables: dict[str, Any]) -> dict[str, Sample]:

@@ -62,7 +62,7 @@ _CONFUSED = [
         "tile repeat",
         "reshape transpose",
         "comb perm",
-        "combinations combinations_with_replacement permutations",
+        "product combinations combinations_with_replacement permutations",
         "size ndim shape",
         "sorted reversed list",
         "int float round",
@@ -226,7 +226,7 @@ def _subscript(node: ast.Subscript, context: Context) -> Options:
         if isinstance(index, ast.Slice):
             others += [altered(index, **{end: None}) for end in ("lower", "upper", "step")]
             others += [altered(index, lower=verbatim("1")), altered(index, upper=verbatim("-1"))]
-            others += [altered(index, lower=index.upper, upper=index.lower), "1:", ":-1", "0", "-1"]
+            others += [altered(index, lower=index.upper, upper=index.lower), "1:", ":-1", "::-1", "0", "-1"]
             others += [ast.unparse(end) for end in (index.lower, index.upper) if end]
             others += [f"list(range(len({whole})))"]
             if index.upper:  # both ends are off by one

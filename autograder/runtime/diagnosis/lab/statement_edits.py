@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -118,6 +119,25 @@ def repeated(node: ast.stmt, context: Context) -> Iterator[Changes]:
             yield {node: [earlier, node]}
 
 
+def forgotten_updates(node: ast.stmt, context: Context) -> Iterator[Changes]:
+    """At a loop's end, for a variable that was set up before the loop and that the loop only reads."""
+    loop, scope = context.definition.parent(node), context.scope(node)
+    if isinstance(loop, (ast.For, ast.While)) and loop.body[-1] is node:
+        block = _block_of(loop, context)
+        changing = _names([loop], ast.Store) & scope.keys()
+        fixed = _names(block[: block.index(loop)], ast.Store) & _names([loop], ast.Load) & scope.keys() - changing
+        for name, other in itertools.product(sorted(fixed), sorted(changing)):
+            if scope[name].family == scope[other].family and scope[name].shape == scope[other].shape:
+                yield {node: [node, _statement_at(node, f"{name} = {other}")]}
+
+
+def _statement_at(node: ast.stmt, text: str) -> ast.stmt:
+    [statement] = ast.parse(text).body
+    for part in ast.walk(statement):
+        ast.copy_location(part, node)
+    return statement
+
+
 def _names(statements: list[ast.stmt], use: type) -> set[str]:
     nodes = (part for statement in statements for part in ast.walk(statement))
     return {part.id for part in nodes if isinstance(part, ast.Name) and isinstance(part.ctx, use)}
@@ -127,9 +147,7 @@ def forgotten_steps(node: ast.stmt, context: Context) -> Iterator[Changes]:
     """A call such as `optimizer.zero_grad()` before the statement, or after the last one of a block."""
     for name, sample in context.scope(node).items():
         for step in sample.steps:
-            [call] = ast.parse(f"{name}.{step}()").body
-            for part in ast.walk(call):
-                ast.copy_location(part, node)
+            call = _statement_at(node, f"{name}.{step}()")
             yield {node: [call, node]}
             if _block_of(node, context)[-1] is node and not isinstance(node, ast.Return):
                 yield {node: [node, call]}
