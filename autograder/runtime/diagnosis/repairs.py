@@ -67,17 +67,23 @@ def _says_as_much(known: Candidate, other: Candidate) -> bool:
 
 
 def _confirmed(session: Session, repairs: list[Repair], passing: Passing) -> Repair | None:
+    # Most often one line of the question's own mends all its cases, which no other question's check could overrule.
+    if repairs and _is_settled(repairs[0], passing) and len({_line(repair.candidate) for repair in repairs}) == 1:
+        return repairs[0]
     fallback = None
     for repair in repairs:
         if not _breaks_nothing(session, repair.candidate, passing.earlier):
             continue
         if _breaks_nothing(session, repair.candidate, passing.later):
             return repair
-        # Later code with a fault of its own can pass by luck, above all in training. So a question's own checks have
-        # the last word on its definitions.
-        if not repair.still_failing and is_among(repair.candidate.definition, passing.own_definitions):
+        if _is_settled(repair, passing):
             fallback = fallback or repair
     return fallback
+
+
+def _is_settled(repair: Repair, passing: Passing) -> bool:
+    """A question's own checks have the last word on its definitions, since later code can pass by luck."""
+    return not repair.still_failing and is_among(repair.candidate.definition, passing.own_definitions)
 
 
 def _merit(repair: Repair) -> tuple[int, int]:

@@ -172,7 +172,7 @@ class Inquiry:
         for edit in edits:
             # A slip may be the very reason why the wrong value does not depend on a line.
             delay = 0 if edit.node not in cleared else 1 if edit.rank == SLIP else _CLEARED_DELAY
-            rank = self.rank_of(edit) + delay - _uses_leftover(edit)
+            rank = self.rank_of(edit) + delay - (edit.adds_statement or _uses_leftover(edit))
             share = rank, (edit.definition.filename, edit.node.lineno)
             tried_on[share] += 1
             # Whole statements have far fewer edits than expressions do, so the budget always reaches those. Then the

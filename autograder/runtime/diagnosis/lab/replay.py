@@ -136,7 +136,7 @@ class Screen:
                     return self._worth_a_trial((raised.message, line), _MOST_DIVERGED, Effect.UNKNOWN)
                 # The recorded requests name objects by number, so they mean something else once those have changed.
                 if not self._failure.raised and (objects := self._other_objects(replies[:-1])):
-                    return self._worth_a_trial((*objects, line), 1, Effect.UNKNOWN)
+                    return self._worth_a_trial((*objects, line), 1)
                 if exchange is self.exchanges[-1] or not read_reply(exchange.reply).raised:
                     return Effect.NONE
         before = [exchange.reply for exchange in self.exchanges]
