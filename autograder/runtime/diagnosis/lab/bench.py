@@ -20,7 +20,7 @@ _REQUEST_STEPS = 28
 _COMPILE_STEPS = 40  # and one for each node
 _BYTES_PER_STEP = 1000
 _LARGE_BYTES = 100_000  # a line is dearer by one step for each such part of the largest request
-_LARGE_ENTRIES = 3000  # or, in an edit, of the largest array that the failing run made
+_LARGE_ENTRIES = 2000  # or, in an edit, of the largest array that the failing run made
 # A line of PyTorch or pandas is dearer than one of numpy, by the Python functions that it calls. They are paid for in
 # batches, so that a stray finaliser does not change the price.
 _CALLS_PER_LINE = 4
