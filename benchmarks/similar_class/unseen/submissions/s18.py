@@ -1,0 +1,278 @@
+"""A neural network from scratch: one hidden layer of sigmoid units, trained by stochastic gradient descent.
+
+Shapes: N examples, D inputs, M hidden units, K classes. Rows are examples, and weights are (inputs, outputs).
+`params` is a dict: {"W1": (D, M), "b1": (M,), "W2": (M, K), "b2": (K,)}.
+`grad_x` is the gradient of the loss with respect to `x`, and has the shape of `x`.
+
+No function may change its arguments, except that `sgd_step` and `train` may update `params`.
+"""
+
+import numpy as np
+
+
+def sigmoid(a):
+    """Apply the logistic sigmoid to each entry.
+
+    Args:
+        a: an array of any shape, with entries up to 1000 in size.
+
+    Returns:
+        z: an array of the same shape.
+    """
+    a = np.asarray(a, dtype=np.float64)
+    nonneg = a >= 0
+    z = np.empty_like(a)
+    small = np.exp(a[~nonneg])
+    z[~nonneg] = small / (1 + small)
+    z[nonneg] = 1 / (1 + np.exp(-a[nonneg]))
+    return z
+
+
+def sigmoid_backward(grad_z, z):
+    """Carry a gradient back through z = sigmoid(a).
+
+    Args:
+        grad_z: the gradient with respect to z, shaped like z.
+        z: the sigmoid's output (not its input), of any shape.
+
+    Returns:
+        grad_a: shaped like z.
+    """
+    return grad_z * (z * (1 - z))
+
+
+def linear(X, W, b):
+    """Give each example one weighted sum, plus a bias, for each of M units.
+
+    Args:
+        X: (N, D) inputs.
+        W: (D, M) weights.
+        b: (M,) biases.
+
+    Returns:
+        out: (N, M).
+    """
+    out = np.matmul(X, W) + b
+    return out
+
+
+def linear_backward(grad_out, X, W):
+    """Carry a gradient back through out = linear(X, W, b).
+
+    Args:
+        grad_out: (N, M) gradient with respect to out.
+        X: (N, D) inputs.
+        W: (D, M) weights.
+
+    Returns:
+        grad_X: (N, D).
+        grad_W: (D, M), summed over the examples.
+        grad_b: (M,), summed over the examples.
+    """
+    db = np.sum(grad_out, 0)
+    dw = np.matmul(X.T, grad_out)
+    dx = np.matmul(grad_out, W.T)
+    return dx, dw, db
+
+
+def softmax(scores):
+    """Turn each row of scores into probabilities.
+
+    Args:
+        scores: (N, K), with entries up to 1000 in size.
+
+    Returns:
+        probabilities: (N, K), each row summing to 1.
+    """
+    highest = np.max(scores, 1)
+    powers = np.exp(scores - highest[:, np.newaxis])
+    totals = np.sum(powers, 1)
+    return powers / totals[:, np.newaxis]
+
+
+def softmax_cross_entropy(scores, y):
+    """Compute the mean cross-entropy of softmax(scores), and its gradient.
+
+    Args:
+        scores: (N, K), with entries up to 1000 in size.
+        y: (N,) integer labels, 0 to K - 1. Some classes may not appear.
+
+    Returns:
+        loss: a number, in nats. It is the true loss, even where a probability is too small for a float.
+        grad_scores: (N, K) gradient of that mean loss.
+    """
+    rows, classes = scores.shape
+    target = np.zeros((rows, classes))
+    target[np.arange(rows), y] = 1.0
+    grad = (softmax(scores) - target) / rows
+
+    highest = np.max(scores, 1)
+    normaliser = highest + np.log(np.sum(np.exp(scores - highest[:, np.newaxis]), 1))
+    return np.mean(normaliser - scores[np.arange(rows), y]), grad
+
+
+def new_layer(a, b, rng):
+    lim = np.sqrt(6 / (a + b))
+    return rng.uniform(-lim, lim, (a, b)), np.zeros(b)
+
+
+def init_params(n_in, n_hidden, n_out, rng):
+    """Make the parameters of an untrained network.
+
+    Each weight is drawn independently and uniformly between -r and r, where r = sqrt(6 / (fan_in + fan_out)) for its
+    own layer. Biases are zero.
+
+    Args:
+        n_in, n_hidden, n_out: D, M and K.
+        rng: a numpy.random.Generator, the only source of randomness.
+
+    Returns:
+        params: {"W1": (D, M), "b1": (M,), "W2": (M, K), "b2": (K,)}.
+    """
+    w_in, b_in = new_layer(n_in, n_hidden, rng)
+    w_out, b_out = new_layer(n_hidden, n_out, rng)
+    return {"W1": w_in, "b1": b_in, "W2": w_out, "b2": b_out}
+
+
+def forward(params, X):
+    """Run the network: linear, sigmoid, linear.
+
+    Args:
+        params: the network's parameters.
+        X: (N, D) inputs.
+
+    Returns:
+        scores: (N, K), before any softmax.
+        hidden: (N, M), the sigmoid's output.
+    """
+    h = sigmoid(linear(X, params["W1"], params["b1"]))
+    return linear(h, params["W2"], params["b2"]), h
+
+
+def predict(params, X):
+    """Choose the class with the highest score for each example.
+
+    Args:
+        params: the network's parameters.
+        X: (N, D) inputs.
+
+    Returns:
+        labels: (N,) integers, 0 to K - 1.
+    """
+    out = forward(params, X)[0]
+    return np.argmax(out, 1)
+
+
+def backward(params, X, y):
+    """Compute the network's mean cross-entropy on a batch, and its gradient for every parameter.
+
+    Args:
+        params: the network's parameters.
+        X: (N, D) inputs.
+        y: (N,) integer labels.
+
+    Returns:
+        loss: a number.
+        grads: a dict with the keys and shapes of params.
+    """
+    out, h = forward(params, X)
+    loss, d_out = softmax_cross_entropy(out, y)
+    d_h, d_w2, d_b2 = linear_backward(d_out, h, params["W2"])
+    d_pre = sigmoid_backward(d_h, h)
+    d_in, d_w1, d_b1 = linear_backward(d_pre, X, params["W1"])
+    return loss, {"W2": d_w2, "b2": d_b2, "W1": d_w1, "b1": d_b1}
+
+
+def sgd_step(params, grads, lr):
+    """Take one step of gradient descent on every parameter.
+
+    Args:
+        params: the network's parameters. Update them in place or make new ones, as you prefer.
+        grads: a dict with the keys and shapes of params, in any order.
+        lr: the learning rate.
+
+    Returns:
+        params: the updated parameters.
+    """
+    for name, grad in grads.items():
+        params[name] = params[name] - lr * grad
+    return params
+
+
+def train(params, X, y, orders, lr, batch_size):
+    """Train by minibatch stochastic gradient descent.
+
+    Args:
+        params: the starting parameters. Update them in place or make new ones, as you prefer.
+        X: (N, D) inputs.
+        y: (N,) integer labels.
+        orders: (epochs, N) integers. Row e lists the rows of X in the order that epoch e visits them.
+        lr: the learning rate.
+        batch_size: examples a step. An epoch's last batch may be short, and is averaged over its own size.
+
+    Returns:
+        params: the trained parameters.
+        losses: (epochs,). Entry e is the mean loss on all of X, measured after epoch e.
+    """
+    history = np.zeros(len(orders))
+    steps = int(np.ceil(len(y) / batch_size))
+    for e in range(len(orders)):
+        for t in range(steps):
+            lo = t * batch_size
+            hi = (t + 1) * batch_size
+            chosen = orders[e][lo:hi]
+            params = sgd_step(params, backward(params, X[chosen], y[chosen])[1], lr)
+        history[e] = softmax_cross_entropy(forward(params, X)[0], y)[0]
+    return params, history
+
+
+def fit_digits(X, y, rng):
+    """Train a network that labels at least 92% of unseen digits correctly, in under 10 seconds.
+
+    Args:
+        X: (N, 64) pixels in [0, 1], with N at least 1,000. The columns may be in any order.
+        y: (N,) integer labels, 0 to 9.
+        rng: a numpy.random.Generator, the only source of randomness.
+
+    Returns:
+        params: for `predict` to use on pixels like these, with any number of hidden units.
+    """
+    schedule = [(1.4, 24), (0.6, 16), (0.15, 8)]
+    net = init_params(64, 60, 10, rng)
+    for rate, length in schedule:
+        perms = np.stack([rng.permutation(len(y)) for _ in range(length)])
+        net, history = train(net, X, y, perms, rate, 25)
+    return net
+
+
+def demo():
+    """Train your network on 1,000 digits, test it on the other 300, and draw what it learned."""
+    import course_data
+    import course_plots
+
+    course_plots.explain_unwritten_code()
+    X, y = course_data.load_digits()
+    X_test, y_test = X[1000:], y[1000:]
+    model = fit_digits(X[:1000], y[:1000], np.random.default_rng(0))
+    predicted = np.asarray(predict(model, X_test))
+    wrong = predicted != y_test
+    print(f"Accuracy on {len(y_test)} unseen digits: {1 - wrong.mean():.1%}")
+
+    # A small experiment on 200 digits: one starting point, three learning rates.
+    in_file_order = np.tile(np.arange(200), (20, 1))
+    curves = {}
+    for rate in (0.05, 0.5, 15):
+        start = init_params(64, 8, 10, np.random.default_rng(0))
+        _, curves[f"lr = {rate}"] = train(start, X[:200], y[:200], in_file_order, rate, 20)
+
+    axes = course_plots.panels(2, 2)
+    course_plots.draw_losses(axes[0], curves, title="A small network at three learning rates")
+    course_plots.draw_weights(axes[1], model["W1"])
+    course_plots.draw_confusion(axes[2], predicted, y_test)
+    captions = [f"{guess}, not {label}" for guess, label in zip(predicted[wrong], y_test[wrong])]
+    course_plots.draw_digits(axes[3], X_test[wrong][:24], captions, title="Digits it got wrong", columns=6)
+    course_plots.show("neural_net.png")
+
+
+if __name__ == "__main__":
+    demo()
