@@ -60,6 +60,7 @@ class Investigation:
         self._session, self._bundle, self._entries, self._locate = session, bundle, entries, locate
         self._budget, self._corrected = budget, corrected
         self._repairs: list[Mended] = []
+        session.timed_out = {name for name, entry in entries.items() if entry.status is Status.TIMEOUT}
 
     def look_into(self, question: str) -> None:
         tried: set[str] = set()  # cases whose failure has been examined

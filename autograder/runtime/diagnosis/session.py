@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import msgspec
 
@@ -31,6 +32,7 @@ _FORK_STEPS = 3000  # for a check that has to be kept apart
 _REQUEST_STEPS = 70
 _BYTES_PER_STEP = 100  # of the largest reply, which the check goes on to work with
 _PATIENCE = 10  # seconds for one request. Steps end every honest one long before.
+_PATIENCE_AFTER_A_HANG = 2  # what hangs within one line, as `while True: pass` does, takes no steps
 
 
 class Interrupted(Exception):
@@ -64,6 +66,7 @@ class Session:
     def __init__(self, exchange: Exchange, run_case: RunCase, provided: list[str]) -> None:
         self._exchange, self._run_case = exchange, run_case
         self._own_steps = self._lab_steps = 0
+        self.timed_out: set[str] = set()  # the ids of the checks that did in grading
         self._send(hand_over.code_frame([f"{__package__}{part}" for part in _PARTS]))
         self.inventory = self.order(orders.Open(provided), orders.Inventory)
 
@@ -75,7 +78,8 @@ class Session:
         self, check: Check, case: str, most_lines: int, edit: int | None = None, watch: list[str] | None = None
     ) -> Trial:
         self.order(orders.Begin(most_lines, edit, watch or []), type(None))
-        outcome, execution = self._run_case(check, case, self._transport)
+        patience = _PATIENCE_AFTER_A_HANG if check.id in self.timed_out else _PATIENCE
+        outcome, execution = self._run_case(check, case, partial(self._transport, patience))
         if isinstance(execution.fatal, Stopped):
             raise Interrupted
         usage = self.order(orders.End(), orders.Usage)
@@ -84,13 +88,13 @@ class Session:
         self._lab_steps = max(self._lab_steps, usage.steps)
         return Trial(check, case, outcome, usage, execution.last_call, execution.names_used, execution.requests)
 
-    def _transport(self, request: Frame, answer: Answer, name: str) -> Frame:
+    def _transport(self, patience: float, request: Frame, answer: Answer, name: str) -> Frame:
         def counted(callback: Frame) -> Frame:
             self._own_steps += _REQUEST_STEPS
             return answer(callback)
 
         self._own_steps += _REQUEST_STEPS
-        return self._relay(request, counted)
+        return self._exchange(request, counted, patience)
 
     def search(self, worst_rank: int, until_step: int, came_close: bool) -> orders.Candidate | None:
         found = self.order(orders.Search(worst_rank, until_step - self._own_steps, came_close), orders.Found)
@@ -106,9 +110,6 @@ class Session:
 
     def _send(self, frame: Frame) -> Frame:
         try:
-            return self._relay(frame, bytearray)
+            return self._exchange(frame, bytearray, _PATIENCE)
         except Stopped:
             raise Interrupted from None
-
-    def _relay(self, frame: Frame, answer: Any) -> Frame:
-        return self._exchange(frame, answer, _PATIENCE)
