@@ -6,7 +6,7 @@ import sys
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support import CHECK_IMPORTS, autograder, grade, replaced, run, write
+from support import CHECK_IMPORTS, REFERENCE, autograder, grade, replaced, run, write
 
 BUG = ("sums + self.b", "sums - self.b")
 
@@ -49,6 +49,12 @@ def test_in_results_json_with_the_cell_of_a_notebook(course, with_bugs, tmp_path
     ]
     assert test["extra_data"]["where"] == {"file": "hw.ipynb", "cell": 5, "line": 8}
     assert "sums = sums - self.b" in test["output"]
+
+
+def test_unfit_parameters_are_one_fault_for_the_functions_that_call_them_too(tmp_path):
+    source = replaced(REFERENCE, "def sgd_step(params, grads, lr)", "def sgd_step(params, grads, lr, decay)")
+    report, _ = grade("neural-net", write(tmp_path, {"neural_net.py": source}) / "neural_net.py")
+    assert "(sgd, 15 points)" in report and report.count("Look at") == 1
 
 
 def test_for_tensors_in_a_package(tmp_path):

@@ -126,3 +126,9 @@ def test_still_to_write_lists_what_no_check_reached(diagnose):
         ("return softmax(sums)", "softmax(sums)\n        raise NotImplementedError"),
     ]
     assert "Still to write: softmax and Head.forward." in terminal.render(diagnose(*stubs, is_handout=True))
+
+
+def test_an_undefined_name_is_not_told_as_a_fault_of_another_kind(diagnose):
+    [cause] = causes(diagnose(("    return path", "    if verbose:\n        print(path)\n    return path")))
+    where = cause.entries[0].where
+    assert where.code == "if verbose:" and "condition" not in where.sentence

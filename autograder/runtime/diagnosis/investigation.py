@@ -150,6 +150,8 @@ class Investigation:
         clues = session.order(self._failure(watched, trials), list[orders.Spot])
         until_step = min(session.steps + _SEARCH_STEPS, self._budget - _RESERVE_STEPS)
         repair = find_repair(session, subject, trials, self._passing_beside(subject.check), until_step)
+        if repair and "NameError" in subject.outcome.message:  # any edit that drops the name will do, of whatever kind
+            repair.kind = ""
         if repair and (where := self._keep(repair, clues)):
             self._repairs.append(Mended(subject, repair.candidate.definition, where))
             return True
@@ -194,10 +196,14 @@ class Investigation:
                 self._entries[trial.check.id] = self._blamed_on(where, trials[0], entry, set(trial.usage.definitions))
 
     def _mark_without_running(self, trials: dict[str, Trial]) -> None:
-        """The failures in which no line of a definition ran."""
+        """The failures in which no line of a definition ran, and those that stop at the same unfit parameters."""
         for trial in trials.values():
             if self._is_subject(trial) and not trial.usage.definitions:
-                self._mark(self._signature(trial) or self._variable(trial), [trial])
+                signature = self._signature(trial)
+                alike = [
+                    t for t in trials.values() if signature and self._is_subject(t) and self._signature(t) == signature
+                ]
+                self._mark(signature or self._variable(trial), [trial, *alike])
 
     def _variable(self, subject: Trial) -> orders.Spot | None:
         """Where the answer is set, if the check read only one, or its message names only one."""
