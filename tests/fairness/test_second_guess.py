@@ -134,7 +134,7 @@ def test_staff_are_told_of_code_that_is_fitted_to_the_public_checks(grade):
     assert "Passes every public check of quadruple" in concern
 
 
-@pytest.mark.parametrize("value, is_far", [(0.5, False), (0.85, False), (0.99, True)])
+@pytest.mark.parametrize("value, is_far", [(0.5, False), (0.92, False), (0.99, True)])
 def test_staff_are_told_of_a_leaderboard_value_far_beyond_the_reference(grade, value, is_far):
     concerns = grade(quadruple=f"def quadruple(x): return {value} if x == 0.2 else 4 * x").concerns
     assert ["far beyond the reference's 0.8" in concern for concern in concerns] == [True] * is_far

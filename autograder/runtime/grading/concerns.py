@@ -42,7 +42,7 @@ def _outlying_values(runs: list[Run]) -> Iterator[str]:
 
 
 def _is_far_better(value: float, check: Check) -> bool:
-    """Whether it beats the reference's best by more than its spread, and is halfway from there to perfection.
+    """Whether it beats the reference's best by more than its spread, and is most of the way from there to perfection.
 
     The second condition matters where fixed seeds leave the reference no spread at all.
     """
@@ -53,7 +53,7 @@ def _is_far_better(value: float, check: Check) -> bool:
         lead, room = value - highest, abs(highest)
         if 0 <= highest <= 100:  # perhaps a share or a percentage, which has a ceiling
             room = min(room, (1 if highest <= 1 else 100) - highest)
-    return lead > max(highest - lowest, room / 2)
+    return lead > max(highest - lowest, room * 2 / 3)
 
 
 def _second_guesses(runs: list[Run]) -> Iterator[str]:
