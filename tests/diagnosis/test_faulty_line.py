@@ -80,6 +80,11 @@ def test_a_variable_answer_gets_the_line_that_last_sets_it(diagnose):
     assert cause.entries[0].where.code == "RATE = RATE * 3"
 
 
+def test_a_function_that_raises_is_not_said_to_return_nothing(diagnose):
+    [cause] = causes(diagnose(("np.mean(residual**2)", "np.cos(None).sum() * 7.3")))
+    assert cause.entries[0].where.sentence.startswith("The exception is raised here")
+
+
 def test_hidden_checks_get_no_line(diagnose):
     failed = [entry for entry in diagnose(("residual**2", "residual * 2")).checks if not entry.passed]
     assert [(entry.check.is_public, bool(entry.where)) for entry in failed] == [(True, True), (False, False)]

@@ -102,7 +102,8 @@ class Clues:
                             yield suspect.spot(statement, f"`{part.id}` is None from here until it is returned.", True)
             for node in (node for node in self.watch.nones if node in suspect.places and _is_kept(node, suspect)):
                 yield suspect.spot(node, f"{suspect.quote(node)} is None here.")
-            if not results and self.watch.calls and self.watch.calls[-1].code.co_name == suspect.tree.name:
+            has_ended = not results and not self.traceback
+            if has_ended and self.watch.calls and self.watch.calls[-1].code.co_name == suspect.tree.name:
                 for last in self._executed(suspect)[-1:]:
                     yield suspect.spot(last, f"{suspect.name} ends after this line, and returns nothing.", True)
 

@@ -61,7 +61,9 @@ class Tracer:
             signal.setitimer(signal.ITIMER_PROF, 0)
 
     def _time_is_up(self, number: int, frame: FrameType | None) -> None:
-        if frame and STUDENT_MARK in frame.f_globals:
+        while frame and STUDENT_MARK not in frame.f_globals:  # it may be stuck in a library that the student called
+            frame = frame.f_back
+        if frame:
             self._stop(frame)
 
     def _on_call(self, frame: FrameType, event: str, _: Any) -> Any:
