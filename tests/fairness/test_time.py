@@ -47,6 +47,8 @@ def test_time_limits_with_callbacks_and_namesakes(tmp_path):
         for source, lost in ((hangs_after_callback, 1), (slow_beside_a_hang, 40)):
             result = grade(write(tmp_path / "hw", {"small.py": source}))
             assert result.max_score - result.score == lost, report(result)
+        miscalled = grade(write(tmp_path / "hw", {"small.py": CORRECT + replaced(extras, "f(2)", "f(2, 3)")}))
+        assert "apply called the function that it was given, which failed" in report(miscalled)
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/schedstat"), reason="only Linux tells of waiting")

@@ -25,6 +25,7 @@ class Call:
     is_read: bool = False  # of an attribute or a constant
     result: Any = None
     changed: list[int] = field(default_factory=list)  # positions of the arguments that it changed
+    ended_in_callback: bool = False  # a function that the check passed in raised, and the call let that through
 
 
 @dataclass

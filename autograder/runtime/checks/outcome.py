@@ -109,6 +109,8 @@ def _explain(error: BaseException, execution: Execution) -> Outcome:
             Status.ERROR, 0, f"The check itself failed, which is not your fault. Please tell the staff. {summary}"
         )
     message = f"The check could not use what {subject} gave it, which is {brief(call.result)}. {summary}"
+    if call.ended_in_callback:
+        message = f"{subject} called the function that it was given, which failed on those arguments. {summary}"
     return Outcome(Status.WRONG, 0, message, hint, [], fingerprint.of_value(call.result, "unusable"))
 
 

@@ -128,6 +128,7 @@ class Link(Side):
             sys.stdout.write(reply.printed.decode(errors="replace"))
         inner, self._callback_error = self._callback_error, None
         if reply.raised and inner and reply.raised.message == str(inner)[: len(reply.raised.message)]:
+            call.ended_in_callback = True
             raise inner  # it knows where it came from, which its copy does not
         if reply.raised:
             raise relayed(reply.raised, self._execution.exceptions, self._is_student)
