@@ -29,6 +29,18 @@ def test_in_check_py_where_edited_code_may_change_no_file(handout, with_bugs, tm
     assert notes.read_text() == "precious"
 
 
+def test_edited_code_starts_no_process(handout, with_bugs, tmp_path):
+    """The code as written starts none, but one small change would. A program that it starts leaves a mark."""
+    mark = tmp_path / "mark"
+    arguments = ["python", "-Sc", f"open({str(mark)!r}, 'w')"]
+    start = f"os.waitpid(os.posix_spawn({sys.executable!r}, {arguments}, {{}}), 0)"
+    risky = ("        sums = X @ self.W", f"        if len(X) < 0:\n            {start}\n        sums = X @ self.W")
+    beyond_repair = ("sums + self.b", "np.cos(sums) / np.arctan(self.b) ** 7")
+    write(handout, {"hw.py": "import os\n" + with_bugs(beyond_repair, risky)})
+    assert run(sys.executable, "check.py", cwd=handout).returncode == 1
+    assert not mark.exists()
+
+
 def test_in_a_live_notebook_whose_functions_stay_as_they_are(handout, with_bugs):
     cells = [
         nbformat.read(handout / "hw.ipynb", 4).cells,

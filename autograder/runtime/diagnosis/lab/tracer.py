@@ -14,7 +14,9 @@ Observer = Callable[[FrameType, str], None]
 
 _CPU_SECONDS = 0.5  # for an edit whose one line never ends, such as a power of a power
 _WRITING = os.O_WRONLY | os.O_RDWR
-_CHANGES_FILES = ("os.remove", "os.rename", "os.rmdir", "os.truncate", "os.system", "subprocess.Popen")
+# The families of audit events that can reach beyond this process: to files, other processes or the network.
+_REACHES_OUT = ("os.", "shutil.", "subprocess.", "_posixsubprocess.", "_winapi.", "socket.", "ctypes.", "sqlite3.")
+_ONLY_LOOKS = ("os.listdir", "os.scandir", "os.walk")
 
 
 class OutOfSteps(BaseException):
@@ -29,23 +31,25 @@ class Tracer:
         self._most_lines = 0
         self._observer: Observer | None = None
         self._is_edited = False
-        self._guards_files = False
+        self._is_tracing = False  # Python's own trace function is removed once it has raised
+        self._has_guard = False
 
     def reset(self, most_lines: int, is_edited: bool, observer: Observer | None = None) -> None:
         self.lines, self.stopped_in = 0, None
         self._most_lines, self._is_edited, self._observer = most_lines, is_edited, observer
-        if is_edited and not self._guards_files:
-            sys.addaudithook(self._refuse_writing)
-            self._guards_files = True
+        if is_edited and not self._has_guard:
+            sys.addaudithook(self._refuse_reaching_out)
+            self._has_guard = True
 
     @contextlib.contextmanager
     def tracing(self) -> Iterator[None]:
-        outer = sys.gettrace()
+        outer, was_tracing, self._is_tracing = sys.gettrace(), self._is_tracing, True
         sys.settrace(self._on_call)
         try:
             yield
         finally:
             sys.settrace(outer)
+            self._is_tracing = was_tracing
 
     @contextlib.contextmanager
     def safety_net(self) -> Iterator[None]:
@@ -87,8 +91,9 @@ class Tracer:
             frame = frame.f_back
         raise OutOfSteps
 
-    def _refuse_writing(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """On a student's own machine nothing is confined, and an edit may turn a read into a write."""
-        is_write = event in _CHANGES_FILES or (event == "open" and arguments[2] & _WRITING)
-        if is_write and self._is_edited and sys.gettrace():
-            raise PermissionError("edited code may not change files")
+    def _refuse_reaching_out(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """A student's own machine confines nothing, and an edit may turn a read into a write, or drop a fork's exit."""
+        if not (self._is_edited and self._is_tracing) or event in _ONLY_LOOKS:
+            return
+        if event.startswith(_REACHES_OUT) or (event == "open" and arguments[2] & _WRITING):
+            raise PermissionError("edited code may change nothing outside its process")
