@@ -242,7 +242,7 @@ class Decoder:
         if self._unclaimed < 0:  # the same bytes, many times over
             raise TooLarge
         self.arrays.append(array)
-        return self._finish_array(array) if self.read_only else array
+        return self._finish_array(array)
 
     def _finish_array(self, array: Array) -> Array:
         if self.read_only:

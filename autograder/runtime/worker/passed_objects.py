@@ -9,10 +9,7 @@ from autograder.runtime.protocol.codecs import summary
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.file = file
-        self.parts: list[Any] = []
+    parts: list[Any]
 
     def persistent_load(self, index: Any) -> Any:
         return self.parts[index]
@@ -25,13 +22,14 @@ class PassedObjects:
         self.watched: list[Any] = []  # whose attributes are written back, in the same order as in the grader
         self._before: list[dict[str, Any]] = []
         self._alive: list[Any] = []
+        self._file = io.BytesIO()
         self._unpickler: _Unpickler | None = None
 
     def load(self, parts: list[Any], data: bytes) -> Any:
         """`data` is two pickles: the object, and the list of what to watch in it."""
-        self._unpickler = self._unpickler or _Unpickler(io.BytesIO())
+        self._unpickler = self._unpickler or _Unpickler(self._file)
         self._unpickler.parts = parts
-        self._unpickler.file.__init__(data)  # type: ignore[misc]
+        self._file.__init__(data)  # type: ignore[misc]
         value, watched = self._unpickler.load(), self._unpickler.load()
         self.watched += watched
         self._before += map(self._summaries, watched)

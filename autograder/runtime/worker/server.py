@@ -79,7 +79,7 @@ class Server(Side):
         try:
             self._update_tensors(decoder)
             operands = list(map(decoder.unpack, request.operands))
-            keywords = request.keywords and {name: decoder.unpack(value) for name, value in request.keywords.items()}
+            keywords = {name: decoder.unpack(value) for name, value in request.keywords.items()}
             given.mutables, given.before = decoder.mutables, list(map(given.state, decoder.mutables))
             if request.operation in ("setattr", "delattr"):
                 self.assigned_to.append(operands[0])
@@ -115,7 +115,7 @@ class Server(Side):
                     encoder.known = {id(other): i for i, other in enumerate(given.mutables) if is_array_like(other)}
                 reply.changes.append(Change(index, encoder.pack(item)))
                 encoder.known = {}
-        for index, changed in given.objects.changes() if given.objects.watched else ():
+        for index, changed in given.objects.changes():
             handle = self._handle(given.objects.watched[index])
             reply.object_changes.append(ObjectChange(index, encoder.pack(changed), handle))
         reply.tensors = self._tensor_updates(encoder)

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 _SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
 _CALLS = ("call", "draw")
-_ARITHMETIC = frozenset(ARITHMETIC)
 _MAX_ITERATED = 100_000
 
 
@@ -87,7 +86,7 @@ class Link(Side):
         elif operation in _CALLS:
             if operands[0]._label != BACKWARD:  # a report names the forward call
                 execution.last_call = call
-        elif operation in _ARITHMETIC:
+        elif operation in ARITHMETIC:
             execution.used_operators = True
             if not execution.allows_operators:  # or `abs(answer - expected)` could be made to say zero
                 handle = next(operand for operand in operands if isinstance(operand, Handle))
@@ -100,7 +99,7 @@ class Link(Side):
     def _send(self, sent: "_Message", operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
         __tracebackhide__ = True
         packed = list(map(sent.pack_argument, operands))
-        keywords = dict(zip(call.keywords, map(sent.pack_argument, call.keywords.values()))) if call.keywords else {}
+        keywords = {name: sent.pack_argument(value) for name, value in call.keywords.items()}
         modes = self._modes.read(may_draw=operation == "call")
         request = Request(operation, packed, keywords, self._tensor_updates(sent.encoder), modes)
         frame = self._transport(sent.encoder.frame(request), self._answer, call.name.rpartition(".")[2])
