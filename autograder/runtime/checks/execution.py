@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from autograder.runtime.checks.failure import Draw, Unsupported
 from autograder.runtime.model.bundle import Copied
 from autograder.runtime.model.result import Margin
@@ -17,14 +19,13 @@ from autograder.runtime.protocol.messages import Raised
 Transport = Callable[[Frame, Answer, str], Frame]
 
 
-@dataclass
-class Call:
+class Call(Struct):
     name: str = ""
     arguments: tuple[Any, ...] = ()
-    keywords: dict[str, Any] = field(default_factory=dict)
+    keywords: dict[str, Any] = {}
     is_read: bool = False  # of an attribute or a constant
     result: Any = None
-    changed: list[int] = field(default_factory=list)  # positions of the arguments that it changed
+    changed: list[int] = []  # positions of the arguments that it changed
     ended_in_callback: bool = False  # a function that the check passed in raised, and the call let that through
 
 

@@ -93,7 +93,7 @@ class Grader:
         pictures: bool = False,
         is_out_of_time: Callable[[], bool] = lambda: False,
     ) -> Result:
-        runner = CheckRunner(self.bundle, partial(self.run_case, student), new_host, is_out_of_time)
+        runner = CheckRunner(self.bundle, partial(self.run_case, student, joins_lookups=True), new_host, is_out_of_time)
         try:
             runner.run(checks)
         except Stopped as stop:
@@ -116,14 +116,16 @@ class Grader:
         except GraderFault:  # the scores are settled, and stand without it
             return result
 
-    def run_case(self, student: str, check: Check, case: str, transport: Transport) -> tuple[Outcome, Execution]:
+    def run_case(
+        self, student: str, check: Check, case: str, transport: Transport, joins_lookups: bool = False
+    ) -> tuple[Outcome, Execution]:
         reference = (
             replayer(self.bundle.public.recordings.get(case, [])) if check.is_public else self.reference.transport()
         )
         execution = blank_execution(self.bundle, check, case, student)
 
         def run(transport: Transport) -> tuple[Outcome, Execution]:
-            return self.suite.run(case, connect(execution, transport, reference)), execution
+            return self.suite.run(case, connect(execution, transport, reference, joins_lookups)), execution
 
         return self.suite.isolated(execution, run, transport)
 

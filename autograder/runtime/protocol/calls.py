@@ -66,6 +66,7 @@ class Reply(Struct, array_like=True):
     object_changes: list[ObjectChange] = []
     unheeded: Raised | None = None  # the check set an attribute that nothing will read
     container: str = ""  # what the value was, if it crossed as the list or dict that it resembles
+    has_no_method: bool = False  # nothing was called, as the attribute that the request named is missing or no function
 
 
 class Callback(Struct, array_like=True):

@@ -1,4 +1,8 @@
-"""Frames over a pair of pipes. Unbuffered, because a submission process and its forks take turns on them."""
+"""Frames over a pair of pipes.
+
+A submission process and its forks take turns on them. Within a check, the grader sends nothing while a frame is
+unanswered, so none of them can read ahead into a frame that is meant for another.
+"""
 
 import io
 import os
@@ -12,7 +16,7 @@ Frame = bytearray
 Answer = Callable[[Frame], Frame]
 
 MAX_FRAME = 128 * 2**20
-REQUEST, REPLY, BEGIN_CHECK, END_CHECK, EXITED = range(5)
+REQUEST, REPLY, END_CHECK, EXITED = range(4)  # a check begins with its first request
 OUT_OF_MEMORY = 99  # a worker's exit status when it has too little memory left to say so
 
 _AWAKE_SECONDS = 1e-4
@@ -56,7 +60,7 @@ class Exited(Exception):
 
 class Channel:
     def __init__(self, read_fd: int, write_fd: int) -> None:
-        self._reader, self._writer = io.FileIO(read_fd, "r"), io.FileIO(write_fd, "w")
+        self._reader, self._writer = io.BufferedReader(io.FileIO(read_fd, "r")), io.FileIO(write_fd, "w")
         self._has_spare_core = sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
         self._naps = 0
 
@@ -87,10 +91,27 @@ class Channel:
     def receive(self) -> tuple[int, Frame]:
         if self._has_spare_core:
             self._stay_awake()
-        magic, kind, size = _HEADER.unpack(self._read(_HEADER.size))
+        header = self._reader.read(_HEADER.size)
+        if len(header) < _HEADER.size:
+            raise Exited
+        magic, kind, size = _HEADER.unpack(header)
         if magic != _MAGIC or size > MAX_FRAME + 1024:
             raise Garbled
-        return kind, self._read(size)
+        frame = bytearray(size)
+        if self._reader.readinto(frame) < size:
+            raise Exited
+        return kind, frame
+
+    def awaits_request(self) -> bool:
+        """Wait for the next frame. A request is left for `receive`, here or in a fork, and any other is dropped."""
+        is_request = self._reader.peek(_HEADER.size).startswith(_MAGIC + bytes([REQUEST]))
+        if not is_request:
+            self.receive()
+        return is_request
+
+    def leave_to_fork(self) -> None:
+        """Forget what `awaits_request` read ahead, since a fork has its own copy of that."""
+        self._reader.read1()
 
     def close(self) -> None:
         self._reader.close()
@@ -107,11 +128,3 @@ class Channel:
             if time.perf_counter() > until:
                 self._naps = _NAPS
                 return
-
-    def _read(self, size: int) -> Frame:
-        frame, filled = bytearray(size), 0
-        while filled < size:
-            if not (count := self._reader.readinto(memoryview(frame)[filled:] if filled else frame)):
-                raise Exited
-            filled += count
-        return frame

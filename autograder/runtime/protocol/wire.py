@@ -8,7 +8,6 @@ import builtins
 import collections
 import functools
 import math
-import operator
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
@@ -28,9 +27,8 @@ ALIGNMENT = 16
 _COPIED_BYTES = 2**20  # more than this are sent from where they lie
 _SCALARS = {type(None), bool, float, str, bytes}
 _ARRAY_KINDS = "biufcSUmM"
-_name_of = functools.lru_cache(maxsize=64)(operator.attrgetter("str"))  # of a dtype, which formats it anew each time
+_PADDING = [bytes(-size % ALIGNMENT) for size in range(ALIGNMENT)]  # by the bytes that stand out
 _encode = msgspec.msgpack.Encoder().encode
-_decoder_for = functools.cache(msgspec.msgpack.Decoder)
 
 
 class TooLarge(ValueError):
@@ -85,19 +83,25 @@ class Encoder:
 
     def frame(self, message: Any) -> Frame:
         head = _encode(message)
-        if len(head) > min(MAX_MESSAGE, self._room):
+        size = len(head)
+        if size > MAX_MESSAGE or size > self._room:
             raise TooLarge
-        start = [len(head).to_bytes(4, "little"), head, bytes(-(len(head) + 4) % ALIGNMENT)]
+        start = size.to_bytes(4, "little") + head + _PADDING[(size + 4) % ALIGNMENT]
         if self._blob_bytes > _COPIED_BYTES:
-            return LargeFrame(b"".join(start), self._blobs)
-        return bytearray().join([*start, *self._blobs])
+            return LargeFrame(start, self._blobs)
+        return bytearray().join([start, *self._blobs])
 
     def pack(self, value: Any, depth: int = 0) -> Packed:
         kind: Any = type(value)
+        if kind is np.ndarray and not (self.known or self.stand_ins):  # most values are, so it skips the table
+            self.mutables.append(value)
+            return self._pack_array(value, depth)
         if kind in _SCALARS:
             return value
         if kind is int:
             return value if value.bit_length() < 64 else ["int", hex(value)]
+        if kind is np.float64:
+            return ["float64", float(value)]
         if depth > MAX_DEPTH:
             raise TooLarge
         codec = codec_of_type(kind)
@@ -131,8 +135,7 @@ class Encoder:
     def _pack_basic(self, tag: str, value: Any, depth: int) -> Packed:
         match tag:
             case "tuple":
-                fields = getattr(type(value), "_fields", None) or getattr(type(value), "__match_args__", ())
-                return [tag, self._pack_all(value, depth), list(fields)]
+                return [tag, self._pack_all(value, depth), _fields_of(type(value))]  # type: ignore[arg-type]
             case "scalar":
                 return [tag, self._pack_array(np.asarray(value), depth)]
             case "dict":
@@ -142,24 +145,23 @@ class Encoder:
         return [tag, self._pack_all(value, depth)]
 
     def _pack_all(self, values: Any, depth: int) -> list[Packed]:
-        self._spend(len(values))
+        self._room -= len(values)
+        if self._room < 0 or depth > MAX_DEPTH:
+            raise TooLarge
         return [value if type(value) in _SCALARS else self.pack(value, depth + 1) for value in values]
 
     def _pack_array(self, value: Array, depth: int) -> Packed:
-        dtype, size, offset = value.dtype, value.nbytes, self._blob_bytes
-        if dtype.kind not in _ARRAY_KINDS:
+        dtype, size, offset = _plain_name(value.dtype), value.nbytes, self._blob_bytes
+        if not dtype:
             return ["objects", value.shape, self._pack_all(value.reshape(-1).astype(object), depth)]
-        self._spend(size + ALIGNMENT)
-        content = value.tobytes() if size < 2**16 else np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
-        padding = -size % ALIGNMENT
-        self._blobs += (content, bytes(padding))
-        self._blob_bytes += size + padding
-        return ["array", _name_of(dtype), value.shape, offset]
-
-    def _spend(self, size: int) -> None:
-        self._room -= size
+        self._room -= size + ALIGNMENT
         if self._room < 0:
             raise TooLarge
+        content = value.tobytes() if size < 2**16 else np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
+        padding = _PADDING[size % ALIGNMENT]
+        self._blobs += (content, padding)
+        self._blob_bytes += size + len(padding)
+        return ["array", dtype, value.shape, offset]
 
 
 class Decoder:
@@ -167,16 +169,16 @@ class Decoder:
 
     def __init__(self, frame: Frame, resolve: Callable[..., Any], message_type: Any = Any) -> None:
         frame = whole(frame)
-        size = int.from_bytes(frame[:4], "little")
-        if size > MAX_MESSAGE:
+        end = 4 + int.from_bytes(frame[:4], "little")
+        if end > MAX_MESSAGE + 4:
             raise TooLarge
-        self.message: Any = _decoder_for(message_type).decode(memoryview(frame)[4 : 4 + size])
+        self.message: Any = _decoder_for(message_type)(frame[4:end])
         self.mutables: list[Any] = []
         self.arrays: list[Array] = []  # views of the frame, among them those inside tensors and tables
         self.known: dict[int, Any] = {}
         self.read_only = False
         self._frame, self._resolve = frame, resolve
-        self._blobs_start = 4 + size + -(size + 4) % ALIGNMENT
+        self._blobs_start = end + -end % ALIGNMENT
         self._unclaimed = len(frame) - self._blobs_start
 
     def unpack(self, packed: Packed) -> Any:
@@ -185,18 +187,17 @@ class Decoder:
                 raise ValueError("not a packed value")
             return packed
         tag = packed[0]
+        if tag == "array":
+            self.mutables.append(array := self._view(packed))
+            return array
         if tag == "handle":
             return self._resolve(*packed)
-        if tag == "array":
-            self.mutables.append(array := self._view(*packed[1:]))
-            return array
-        codec = codec_tagged(tag)
-        if tag in ("objects", "linked") or (codec and codec.overwrite):
-            index = len(self.mutables)
-            self.mutables.append(None)
-            self.mutables[index] = value = self._build(packed)
-            return value
-        return self._build(packed)
+        if not _is_mutable(tag):
+            return self._build(tag, packed)
+        index = len(self.mutables)
+        self.mutables.append(None)
+        self.mutables[index] = value = self._build(tag, packed)
+        return value
 
     def unpack_parts(self, parts: list[Packed]) -> list[Any]:
         count, read_only, self.read_only = len(self.mutables), self.read_only, False
@@ -205,49 +206,67 @@ class Decoder:
         self.read_only = read_only
         return values
 
-    def _build(self, packed: Packed) -> Any:
-        match packed:
-            case ["tuple", items, fields]:
-                values = self._unpack_all(items)
+    def _build(self, tag: str, packed: Packed) -> Any:
+        match tag:
+            case "float64":
+                return np.float64(float(packed[1]))
+            case "tuple":
+                _, items, fields = packed
+                values = map(self.unpack, items)
                 return _named_tuple(fields)(*values) if fields else tuple(values)
-            case ["list", items]:
-                return FrozenList(self._unpack_all(items)) if self.read_only else self._unpack_all(items)
-            case ["dict", keys, items]:
+            case "dict":
+                _, keys, items = packed
                 return (FrozenDict if self.read_only else dict)(zip(self._unpack_all(keys), self._unpack_all(items)))
-            case ["scalar", ["array", dtype, shape, offset]]:
-                return self._view(dtype, shape, offset)[()]
-            case ["scalar", objects]:  # a record
-                return self._build(objects)[()]
-            case ["set" | "frozenset" as tag, items]:
-                return (frozenset if self.read_only or tag == "frozenset" else set)(self._unpack_all(items))
-            case ["objects", shape, items]:
+            case "list":
+                return FrozenList(self._unpack_all(packed[1])) if self.read_only else self._unpack_all(packed[1])
+            case "scalar":
+                array = packed[1]
+                return (self._view(array) if array[0] == "array" else self._build("objects", array))[()]
+            case "set" | "frozenset":
+                return (frozenset if self.read_only or tag == "frozenset" else set)(self._unpack_all(packed[1]))
+            case "objects":
+                _, shape, items = packed
                 _check_shape(shape)
-                return self._finish_array(np.fromiter(self._unpack_all(items), object).reshape(shape))
-            case ["int", digits]:
-                return int(digits, 16)
-            case ["known", index] if self.known:
-                return self.known.pop(index)
-            case ["linked", parts]:
-                return self._resolve(*self.unpack_parts(parts))
-        codec, parts = codec_tagged(packed[0]), self.unpack_parts(packed[1:])
-        return codec.build(*parts) if codec and codec.build else self._resolve(packed[0], *parts)
+                array = np.fromiter(self._unpack_all(items), object).reshape(shape)
+                array.flags.writeable = not self.read_only
+                return array
+            case "int":
+                return int(packed[1], 16)
+            case "known" if self.known:
+                return self.known.pop(packed[1])
+            case "linked":
+                return self._resolve(*self.unpack_parts(packed[1]))
+        codec, parts = codec_tagged(tag), self.unpack_parts(packed[1:])
+        return codec.build(*parts) if codec and codec.build else self._resolve(tag, *parts)
 
     def _unpack_all(self, items: list[Packed]) -> list[Any]:
-        return [item if type(item) is float else self.unpack(item) for item in items]
+        return [item if type(item) in _SCALARS else self.unpack(item) for item in items]
 
-    def _view(self, dtype: str, shape: list[int], offset: int) -> Array:
-        _check_shape(shape)
-        array: Array = np.ndarray(shape, _plain_dtype(str(dtype)), self._frame, self._blobs_start + max(offset, 0))
-        self._unclaimed -= array.nbytes
+    def _view(self, packed: Packed) -> Array:
+        _, dtype, shape, offset = packed
+        if offset < 0:
+            raise ValueError("not in the frame")
+        array: Array = np.ndarray(shape, _plain_dtype(dtype), self._frame, self._blobs_start + offset)
+        if not (size := array.nbytes):
+            _check_shape(shape)
+        self._unclaimed -= size
         if self._unclaimed < 0:  # the same bytes, many times over
             raise TooLarge
         self.arrays.append(array)
-        return self._finish_array(array)
-
-    def _finish_array(self, array: Array) -> Array:
         if self.read_only:
             array.flags.writeable = False
         return array
+
+
+@functools.cache
+def _decoder_for(message_type: Any) -> Callable[[Frame], Any]:
+    return msgspec.msgpack.Decoder(message_type).decode
+
+
+@functools.lru_cache(maxsize=128)
+def _is_mutable(tag: str) -> bool:
+    codec = codec_tagged(tag)
+    return tag in ("objects", "linked") or bool(codec and codec.overwrite)
 
 
 def _check_shape(shape: list[int]) -> None:
@@ -256,11 +275,22 @@ def _check_shape(shape: list[int]) -> None:
 
 
 @functools.lru_cache(maxsize=64)
+def _plain_name(dtype: np.dtype[Any]) -> str:
+    """Empty unless an array of this type is all in its bytes."""
+    return dtype.str if dtype.kind in _ARRAY_KINDS else ""
+
+
+@functools.lru_cache(maxsize=64)
 def _plain_dtype(name: str) -> np.dtype[Any]:
-    dtype = np.dtype(name)
+    dtype = np.dtype(str(name))
     if dtype.kind not in _ARRAY_KINDS or not dtype.itemsize:
         raise ValueError("not an array of plain data")
     return dtype
+
+
+@functools.lru_cache(maxsize=64)
+def _fields_of(kind: type) -> list[str]:
+    return list(getattr(kind, "_fields", None) or getattr(kind, "__match_args__", ()))
 
 
 def _named_tuple(fields: list[str]) -> Any:

@@ -13,7 +13,6 @@ from autograder.runtime.model.outline import Place
 from autograder.runtime.model.source import Location, TraceLine
 from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.channel import (
-    BEGIN_CHECK,
     END_CHECK,
     EXITED,
     OUT_OF_MEMORY,
@@ -120,11 +119,9 @@ class Worker:
         try:
             if self._used is None:
                 self.load()
-                assert self._channel
-                self._channel.send(BEGIN_CHECK)
                 self._used = 0
             used, start = self._used, self._watchdog.clock.now()
-            reply = self._exchange(request, answer, *((patience, 0) if patience else (self._seconds, used)))
+            reply = self._exchange(request, answer, patience or self._seconds, start if patience else start - used)
         except GraderFault as fault:
             self._fault = fault
             raise
@@ -189,13 +186,13 @@ class Worker:
             Status.CRASH, "crashed Python" if frames else "ended the Python process, as os._exit() does", frames
         )
 
-    def _exchange(self, request: Frame | bytes, answer: Answer, limit: float, used: float = 0) -> Frame:
+    def _exchange(self, request: Frame | bytes, answer: Answer, limit: float, since: float | None = None) -> Frame:
         if not self._channel:
             raise Stopped(Status.CRASH, "ended the Python process")
         # A function that the check passed in may call back into student code, on the outer call's clock.
         outer, self._limit = self._limit, self._limit or limit
         if not outer:
-            self._watchdog.arm(limit, used)
+            self._watchdog.arm(limit, since)
         try:
             return self._channel.exchange(request, answer)
         except (Exited, Garbled) as error:

@@ -22,12 +22,13 @@ class PassedObjects:
         self.watched: list[Any] = []  # whose attributes are written back, in the same order as in the grader
         self._before: list[dict[str, Any]] = []
         self._alive: list[Any] = []
-        self._file = io.BytesIO()
         self._unpickler: _Unpickler | None = None
 
     def load(self, parts: list[Any], data: bytes) -> Any:
         """`data` is two pickles: the object, and the list of what to watch in it."""
-        self._unpickler = self._unpickler or _Unpickler(self._file)
+        if not self._unpickler:
+            self._file = io.BytesIO()
+            self._unpickler = _Unpickler(self._file)
         self._unpickler.parts = parts
         self._file.__init__(data)  # type: ignore[misc]
         value, watched = self._unpickler.load(), self._unpickler.load()

@@ -14,6 +14,7 @@ from autograder.runtime.protocol.calls import Callback, CallbackReply, Change, O
 from autograder.runtime.protocol.channel import Answer, Frame
 from autograder.runtime.protocol.codecs import codec_of, is_array_like, summary
 from autograder.runtime.protocol.lineage import lineage_of
+from autograder.runtime.protocol.messages import Raised
 from autograder.runtime.protocol.operations import OPERATIONS
 from autograder.runtime.protocol.side import TENSOR_TAGS, Side
 from autograder.runtime.protocol.torch_modes import CalleeModes
@@ -32,24 +33,32 @@ _OPERATIONS: dict[str, Any] = {
     "draw": drawn_figure,
     **shared_state.OPERATIONS,
 }
+_CONTAINERS = {list, set, dict}
 _ONLY_READ = (type, sum, min, max, len, sorted, list, tuple)  # of what `call_in_worker` may be given
 
 
 class _Arguments:
     """What a request passed in, and how it was before the call."""
 
-    def __init__(self) -> None:
-        self.objects = PassedObjects()
-        self.mutables: list[Any] = []
-        self.before: list[Any] = []
-        self.alive: list[Any] = []  # so that their ids stay theirs
+    def __init__(self, mutables: list[Any]) -> None:
+        self.mutables = mutables
+        self._alive: list[Any] = []  # so that their ids stay theirs
+        self._before = self._states()
 
-    def state(self, value: Any) -> Any:
-        """What differs once `value` itself is changed. A container's items are mutables of their own."""
-        if type(value) not in (list, set, dict):
-            return summary(value, self.alive)
-        items = [*value, *value.values()] if type(value) is dict else list(value)
-        self.alive.append(items)
+    def changed(self) -> list[int]:
+        """The indexes of the mutables that are no longer as they came."""
+        now = self._states()
+        return [] if now == self._before else [i for i, state in enumerate(now) if state != self._before[i]]
+
+    def _states(self) -> list[Any]:
+        return [
+            self._items(value) if type(value) in _CONTAINERS else summary(value, self._alive) for value in self.mutables
+        ]
+
+    def _items(self, container: Any) -> list[int]:
+        """Which they are, since what changes inside one is a change to a mutable of its own."""
+        items = [*container, *container.values()] if type(container) is dict else list(container)
+        self._alive.append(items)
         return list(map(id, items))
 
 
@@ -69,57 +78,62 @@ class Server(Side):
     def exchange(self, frame: Frame, ask: Answer) -> Frame:
         """The reply to a request. `ask` reaches the functions that the check passed in."""
         self._ask = ask
-        given, reply = _Arguments(), Reply()
-        decoder = Decoder(frame, partial(self._resolve, given.objects), Request)
+        given, passed, reply = None, PassedObjects(), Reply()
+        decoder = Decoder(frame, partial(self._resolve, passed), Request)
         request: Request = decoder.message
-        operands: list[Any] = []
+        operation, operands = request.operation, []
         outer = sys.stdout
         if self._capture:
             sys.stdout = self._printed
         try:
-            self._update_tensors(decoder)
+            if request.tensors:
+                self._update_tensors(decoder)
             operands = list(map(decoder.unpack, request.operands))
-            keywords = {name: decoder.unpack(value) for name, value in request.keywords.items()}
-            given.mutables, given.before = decoder.mutables, list(map(given.state, decoder.mutables))
-            if request.operation in ("setattr", "delattr"):
-                self.assigned_to.append(operands[0])
-            elif request.operation == "same":  # a function that the check is about to call here
-                self.may_have_changed_anything |= not any(operands[0] is function for function in _ONLY_READ)
-            if request.operation == "setattr":
-                reply.unheeded = attributes.unheeded(*operands[:2])
+            keywords = request.keywords and {name: decoder.unpack(value) for name, value in request.keywords.items()}
+            given = _Arguments(decoder.mutables)
+            if operation != "call":
+                reply.unheeded = self._note(operation, operands)
             if "torch" in sys.modules:
                 with self._modes.applied(request.modes):
-                    value = _OPERATIONS[request.operation](*operands, **keywords)
+                    value = _OPERATIONS[operation](*operands, **keywords)
             else:
-                value = _OPERATIONS[request.operation](*operands, **keywords)
-            return self._reply(reply, value, given, is_attribute=request.operation == "getattr")
+                value = _OPERATIONS[operation](*operands, **keywords)
+            return self._reply(reply, value, given, passed, is_attribute=operation == "getattr")
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not self._capture:
                 raise
             self.last_error = error
             raised = describe(error)
-            if request.operation == "getattr" and isinstance(error, AttributeError) and not raised.frames:
+            if operation == "getattr" and isinstance(error, AttributeError) and not raised.frames:
                 raised = attributes.absent(raised, *operands)
-            cannot_be_sent = isinstance(error, (TooLarge, MemoryError))
-            return self._reply(Reply(raised=raised), None, _Arguments() if cannot_be_sent else given)
+            if isinstance(error, (TooLarge, MemoryError)):  # the changes cannot be sent either
+                given, passed = None, PassedObjects()
+            return self._reply(Reply(raised=raised, has_no_method=type(error) is _NoMethod), None, given, passed)
         finally:
             sys.stdout = outer
 
-    def _reply(self, reply: Reply, value: Any, given: _Arguments, is_attribute: bool = False) -> Frame:
+    def _note(self, operation: str, operands: list[Any]) -> Raised | None:
+        """Keep track of what the check itself changes. Returns why that will have no effect, if so."""
+        if operation in ("setattr", "delattr"):
+            self.assigned_to.append(operands[0])
+        elif operation == "same":  # a function that the check is about to call here
+            self.may_have_changed_anything |= not any(operands[0] is function for function in _ONLY_READ)
+        return attributes.unheeded(*operands[:2]) if operation == "setattr" else None
+
+    def _reply(
+        self, reply: Reply, value: Any, given: _Arguments | None, passed: PassedObjects, is_attribute: bool = False
+    ) -> Frame:
         # A tensor cannot be made read-only, so one that is an attribute gets a twin: changing it then has its effect.
-        encoder = Encoder(partial(self._export, given.objects, value if is_attribute else None))
+        encoder = Encoder(partial(self._export, passed, value if is_attribute else None))
         reply.value, reply.container = encoder.pack(value), shared_state.container_name(value)
-        for index, item in enumerate(given.mutables):
-            if given.state(item) != given.before[index]:
-                if not is_array_like(item):  # the arrays in a changed list remain the check's own
-                    encoder.known = {id(other): i for i, other in enumerate(given.mutables) if is_array_like(other)}
-                reply.changes.append(Change(index, encoder.pack(item)))
-                encoder.known = {}
-        for index, changed in given.objects.changes():
-            handle = self._handle(given.objects.watched[index])
-            reply.object_changes.append(ObjectChange(index, encoder.pack(changed), handle))
+        if given and (changed := given.changed()):
+            reply.changes = _changes(given.mutables, changed, encoder)
+        for index, attributes_set in passed.changes() if passed.watched else ():
+            handle = self._handle(passed.watched[index])
+            reply.object_changes.append(ObjectChange(index, encoder.pack(attributes_set), handle))
         reply.tensors = self._tensor_updates(encoder)
-        reply.printed = self._printed.take().encode(errors="replace")
+        if self._printed.tell():
+            reply.printed = self._printed.take().encode(errors="replace")
         reply.blocked = list(blocked_actions)
         return encoder.frame(reply)
 
@@ -140,7 +154,7 @@ class Server(Side):
 
     def _resolve(self, passed: PassedObjects, tag: str, *parts: Any) -> Any:
         if tag == "handle":
-            return self._objects[parts[0]]
+            return self._objects[parts[0]] if len(parts) == 1 else _method(self._objects[parts[0]], parts[1])
         if tag in TENSOR_TAGS:
             return self._tensors.resolve(tag, *parts)
         exported: Any = tag, *parts
@@ -165,3 +179,27 @@ class Server(Side):
             return decoder.unpack(reply.value)
 
         return callback
+
+
+class _NoMethod(Exception):
+    """The check will look the name up on its own, and so learn what is wrong with it."""
+
+
+def _method(owner: Any, name: str) -> Any:
+    try:
+        method = getattr(owner, name)
+    except Exception:
+        raise _NoMethod from None
+    if not callable(method):
+        raise _NoMethod
+    return method
+
+
+def _changes(mutables: list[Any], changed: list[int], encoder: Encoder) -> list[Change]:
+    changes = []
+    for index in changed:
+        if not is_array_like(mutables[index]):  # the arrays in a changed list remain the check's own
+            encoder.known = {id(other): i for i, other in enumerate(mutables) if is_array_like(other)}
+        changes.append(Change(index, encoder.pack(mutables[index])))
+        encoder.known = {}
+    return changes

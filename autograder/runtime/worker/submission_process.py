@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -24,7 +25,7 @@ from autograder.runtime.loading.printing import Printed
 from autograder.runtime.loading.stateless import Definitions, stateless_definitions
 from autograder.runtime.model.source import Cell
 from autograder.runtime.protocol.calls import Request
-from autograder.runtime.protocol.channel import BEGIN_CHECK, EXITED, REPLY, REQUEST, Channel, Frame
+from autograder.runtime.protocol.channel import EXITED, REPLY, REQUEST, Channel, Frame
 from autograder.runtime.protocol.messages import Program
 from autograder.runtime.protocol.wire import Encoder
 from autograder.runtime.worker import hand_over
@@ -50,7 +51,7 @@ def main_without_fork(scratch: str) -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), fd)
     prepare(scratch)
     for module, _ in _loads(channel, scratch, os.open(Path(scratch).with_name(STACK_FILE), os.O_WRONLY)):
-        if channel.receive()[0] == BEGIN_CHECK:
+        if channel.awaits_request():
             _serve(channel, module)
             os._exit(0)
 
@@ -95,9 +96,12 @@ def _loads(channel: Channel, scratch: str, stack_fd: int) -> Iterator[tuple[Modu
 
 
 def _serve_checks(channel: Channel, module: ModuleType, definitions: Definitions) -> None:
-    python_state, numpy_state = random.getstate(), np.random.get_state()
+    python_state = random.getstate()
+    numpy_state: Any = np.random.get_state(legacy=False)
+    if "key" in numpy_state["state"]:
+        numpy_state["state"]["key"] = numpy_state["state"]["key"].tolist()  # which is set 20 times faster
     gc.freeze()
-    while channel.receive()[0] == BEGIN_CHECK:
+    while channel.awaits_request():
         server = _serve(channel, module)
         is_undone = all(map(definitions.can_undo_assignment_to, server.assigned_to))
         is_changed = server.may_have_changed_anything or not is_undone
@@ -120,8 +124,10 @@ def _fork_checks(channel: Channel, module: ModuleType) -> None:
 
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])  # or its traceback would mingle with a check's
     gc.freeze()
-    while channel.receive()[0] == BEGIN_CHECK:
-        status = os.waitstatus_to_exitcode(os.waitpid(fork(run_check), 0)[1])
+    while channel.awaits_request():
+        pid = fork(run_check)
+        channel.leave_to_fork()
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         ending = status.to_bytes(2, "little", signed=True)
         with contextlib.suppress(ChildProcessError):
             os.waitpid(-1, os.WNOHANG)

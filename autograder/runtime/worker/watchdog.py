@@ -44,8 +44,9 @@ class Watchdog:
         self.was_cut_short |= is_cut_off and not is_used_up
         return is_used_up or is_cut_off
 
-    def arm(self, limit: float, used: float = 0) -> None:
-        self._watch = (self.clock.now() - used, limit)
+    def arm(self, limit: float, since: float | None = None) -> None:
+        """`since` is on the fair clock, and by default now."""
+        self._watch = (self.clock.now() if since is None else since, limit)
 
     def disarm(self) -> None:
         with self._lock:  # so that a strike cannot land on the next worker

@@ -1,13 +1,15 @@
 """A check's view of an object that lives in the other process."""
 
 import functools
+import sys
 from collections.abc import Callable
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.runtime.checks.execution import current_or_blank
 from autograder.runtime.checks.failure import Failure
+from autograder.runtime.checks.proxy.method_calls import Requester
 from autograder.runtime.protocol.lineage import ABILITIES, known_classes
 from autograder.runtime.protocol.operations import ARITHMETIC, BINARY
 
@@ -16,10 +18,6 @@ _READABLE_DUNDERS = {"__name__", "__doc__", *ABILITIES, *(f"__{name}__" for name
 _READABLE_DUNDERS |= {"__sklearn_clone__", "__sklearn_tags__", "__sklearn_is_fitted__"}  # for `cross_val_score`
 _READABLE_DUNDERS |= {f"__r{name}__" for name in BINARY}
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge", "bool")
-
-
-class Requester(Protocol):
-    def request(self, operation: str, operands: tuple[Any, ...], keywords: dict[str, Any] | None = None) -> Any: ...
 
 
 class Handle:
@@ -43,7 +41,7 @@ class Handle:
         # numpy would follow a forged `__array_interface__` to any address in the grader.
         if name.startswith("__") and name not in _READABLE_DUNDERS:
             raise AttributeError(name)
-        return self._link.request("getattr", (self, name))
+        return self._link.look_up(self, name, sys._getframe(1))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in Handle.__slots__:

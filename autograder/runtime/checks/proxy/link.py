@@ -3,7 +3,8 @@
 import io
 import itertools
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from autograder.runtime.checks.execution import Call, Execution, Transport, current
@@ -11,6 +12,7 @@ from autograder.runtime.checks.failure import Failure, Unsupported
 from autograder.runtime.checks.proxy.exceptions import builtin_exception, relayed
 from autograder.runtime.checks.proxy.handles import CallableHandle, Handle, new_handle
 from autograder.runtime.checks.proxy.imports import ImportedName
+from autograder.runtime.checks.proxy.method_calls import Method, NoMethod, is_about_to_call
 from autograder.runtime.checks.proxy.write_back import WriteBack
 from autograder.runtime.checks.rng import StableGenerator
 from autograder.runtime.model.status import Status
@@ -20,7 +22,7 @@ from autograder.runtime.protocol.codecs import codec_of, is_array_like, librarie
 from autograder.runtime.protocol.operations import ARITHMETIC
 from autograder.runtime.protocol.side import BACKWARD, TENSOR_TAGS, Side
 from autograder.runtime.protocol.torch_modes import CheckModes
-from autograder.runtime.protocol.wire import Decoder, Encoder, Instead
+from autograder.runtime.protocol.wire import Decoder, Encoder, Instead, Packed
 from autograder.runtime.text import printable
 from autograder.runtime.worker.client import Stopped
 
@@ -33,58 +35,105 @@ _MAX_ITERATED = 100_000
 
 
 class Link(Side):
-    def __init__(self, execution: Execution, transport: Transport, is_student: bool) -> None:
+    """`joins_lookups` is for requests that nobody records, as it makes them depend on the version of Python."""
+
+    def __init__(self, execution: Execution, transport: Transport, is_student: bool, joins_lookups: bool = False):
         super().__init__(is_check=True)
         self.module = Handle(self, 0, "module")
         self.container = ""  # of the latest reply
         self._execution, self._transport, self._is_student = execution, transport, is_student
         self._handles = {0: self.module}
         self._functions: dict[str, CallableHandle] = {}  # saves a round trip on each call
+        self._joins_lookups = joins_lookups
+        self._deferred: Method | None = None  # whose arguments the check is working out
         self._callbacks: list[Any] = []
         self._callback_error: Exception | None = None
         self._write_back = WriteBack(execution, is_student)
         self._modes = CheckModes(execution.seed)
         execution.cleanup.callback(self.release_tensors)
 
+    def look_up(self, owner: Handle, name: str, caller: FrameType) -> Any:
+        __tracebackhide__ = True
+        if not (self._joins_lookups and is_about_to_call(caller, name)):
+            return self.request("getattr", (owner, name))
+        if self._deferred:
+            self._catch_up()
+        self._deferred = Method(self, owner, name, *_label_of(owner, name))
+        return self._deferred
+
+    def call_method(self, method: Method, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        __tracebackhide__ = True
+        if method is self._deferred:
+            execution, self._deferred = self._execution, None
+            before = execution.requests, execution.last_call
+            execution.requests += 1
+            execution.names_used.add(method.name)
+            try:
+                return self.request("call", (method, *arguments), keywords)
+            except NoMethod:
+                execution.requests, execution.last_call = before
+            method.found = self.request("getattr", (method.owner, method.name))
+        return method.found(*arguments, **keywords)
+
+    def _catch_up(self) -> None:
+        """The arguments need student code too, as in `f(g(x))`, and `f` must be looked up before that runs."""
+        __tracebackhide__ = True
+        method, self._deferred = self._deferred, None
+        assert method
+        method.found = self.request("getattr", (method.owner, method.name))
+
     def request(self, operation: str, operands: tuple[Any, ...], keywords: dict[str, Any] | None = None) -> Any:
         __tracebackhide__ = True
-        execution, subject = self._execution, operands[0]
-        is_lookup = subject is self.module and operation == "getattr"
-        # What one of a package's files defines is as global as what a lone module does.
-        is_global = is_lookup or (operation == "getattr" and subject._type_name == "module")
-        if is_lookup and operands[1] in self._functions:
-            return self._functions[operands[1]]
-        if subject is self.module and not is_lookup:
-            self._functions.clear()
-        if execution.fatal:
-            raise execution.fatal
-        call = _describe(operation, operands, keywords or {}, is_global)
+        if self._deferred:
+            self._catch_up()
         if self._is_student:
+            self._execution.requests += 1
+        if operation == "getattr":
+            return self._get_attribute(*operands)
+        subject = operands[0]
+        if subject is self.module:
+            self._functions.clear()
+        call = Call(subject._label if operation in _CALLS else f"__{operation}__", operands[1:], keywords or {})
+        if self._is_student and not self._execution.fatal:
             self._note(operation, operands, call)
+        return self._carry_out(operation, operands, call)
+
+    def _get_attribute(self, owner: Handle, name: str) -> Any:
+        __tracebackhide__ = True
+        if owner is self.module and name in self._functions:
+            return self._functions[name]
+        if self._is_student:
+            self._execution.names_used.add(name)
+        label, is_global = _label_of(owner, name)
+        call = Call(label, is_read=True)
+        value = self._carry_out("getattr", (owner, name), call)
+        if issubclass(type(value), CallableHandle):
+            value._label, value._is_global = label, is_global
+            if owner is self.module:
+                self._functions[name] = value
+        elif self._is_student:
+            self._execution.last_call = call
+        return value
+
+    def _carry_out(self, operation: str, operands: tuple[Any, ...], call: Call) -> Any:
+        __tracebackhide__ = True
+        if self._execution.fatal:
+            raise self._execution.fatal
         sent = _Message(self)
         try:
             # Frozen, so that `layer.W[0, 0] += h` fails instead of changing a copy.
-            call.result = self._send(sent, operation, operands, call, self._reads_object(operation, subject))
+            call.result = self._send(sent, operation, operands, call, self._reads_object(operation, operands[0]))
         except (Stopped, Unsupported) as error:
-            execution.fatal = error
+            self._execution.fatal = error
             raise
         finally:
             sent.close()
-        if operation == "getattr" and issubclass(type(call.result), CallableHandle):
-            call.result._label, call.result._is_global = call.name, is_global
-            if is_lookup:
-                self._functions[call.name] = call.result
-        elif self._is_student and operation == "getattr":
-            execution.last_call = call
         return call.result
 
     def _note(self, operation: str, operands: tuple[Any, ...], call: Call) -> None:
         execution = self._execution
-        execution.requests += 1
-        if operation == "getattr":
-            execution.names_used.add(operands[1])
-        elif operation in _CALLS:
-            if operands[0]._label != BACKWARD:  # a report names the forward call
+        if operation in _CALLS:
+            if call.name != BACKWARD:  # a report names the forward call
                 execution.last_call = call
         elif operation in ARITHMETIC:
             execution.used_operators = True
@@ -98,40 +147,45 @@ class Link(Side):
 
     def _send(self, sent: "_Message", operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
         __tracebackhide__ = True
-        packed = list(map(sent.pack_argument, operands))
-        keywords = {name: sent.pack_argument(value) for name, value in call.keywords.items()}
-        modes = self._modes.read(may_draw=operation == "call")
-        request = Request(operation, packed, keywords, self._tensor_updates(sent.encoder), modes)
+        execution, packed = self._execution, sent.pack_arguments(operands)
+        keywords = dict(zip(call.keywords, sent.pack_arguments(call.keywords.values()))) if call.keywords else {}
+        request = Request(operation, packed, keywords)
+        if "torch" in sys.modules:
+            request.modes = self._modes.read(may_draw=operation == "call")
+            request.tensors = self._tensor_updates(sent.encoder)
         frame = self._transport(sent.encoder.frame(request), self._answer, call.name.rpartition(".")[2])
-        self._execution.largest_reply = max(self._execution.largest_reply, len(frame))
-        # A model may be far larger than the reference's.
-        if len(frame) > self._execution.max_reply and not self._linked:
-            raise Failure(f"The result of {call.name} is far too large: {len(frame) >> 20} MB.", got="too large")
+        if (size := len(frame)) > execution.largest_reply:
+            execution.largest_reply = size
+        if size > execution.max_reply and not self._linked:  # a model may be far larger than the reference's
+            raise Failure(f"The result of {call.name} is far too large: {size >> 20} MB.", got="too large")
         try:
             decoder = Decoder(frame, sent.resolve, Reply)
             reply: Reply = decoder.message
-            self._update_tensors(decoder)
+            if reply.tensors:
+                self._update_tensors(decoder)
             decoder.read_only = read_only
             value = decoder.unpack(reply.value)
-            decoder.read_only = False
             if reply.changes or reply.object_changes:
+                decoder.read_only = False
                 call.changed = self._apply_changes(reply, decoder, sent)
         except Exception as error:
             raise Stopped(Status.CRASH, "sent the grader a reply that makes no sense") from error
-        for action in reply.blocked[:5]:
-            self._execution.blocked.add(printable(action, 50))
-        if self._is_student:
-            self._execution.root_cause = self._execution.root_cause or reply.unheeded
+        if reply.blocked:
+            execution.blocked.update(printable(action, 50) for action in reply.blocked[:5])
+        if reply.unheeded and self._is_student:
+            execution.root_cause = execution.root_cause or reply.unheeded
         self.container = reply.container
         if reply.printed:
             sys.stdout.write(reply.printed.decode(errors="replace"))
         inner, self._callback_error = self._callback_error, None
-        if reply.raised and inner and reply.raised.message == str(inner)[: len(reply.raised.message)]:
+        if not reply.raised:
+            return value
+        if reply.has_no_method and type(operands[0]) is Method:
+            raise NoMethod
+        if inner and reply.raised.message == str(inner)[: len(reply.raised.message)]:
             call.ended_in_callback = True
             raise inner  # it knows where it came from, which its copy does not
-        if reply.raised:
-            raise relayed(reply.raised, self._execution.exceptions, self._is_student)
-        return value
+        raise relayed(reply.raised, execution.exceptions, self._is_student)
 
     def _apply_changes(self, reply: Reply, decoder: Decoder, sent: "_Message") -> list[int]:
         """Returns the positions of the arguments that changed."""
@@ -193,10 +247,12 @@ class _Message:
         """Its encoder refers back to it, which would keep large arguments in memory until the next collection."""
         del self.encoder, self._pickler
 
-    def pack_argument(self, value: Any) -> Any:
-        packed = self.encoder.pack(value)
-        self.mutable_counts.append(len(self.encoder.mutables))
-        self.object_counts.append(len(self._pickler.watched) if self._pickler else 0)
+    def pack_arguments(self, values: Iterable[Any]) -> list[Packed]:
+        encoder, packed = self.encoder, []
+        for value in values:
+            packed.append(["handle", value.owner._number, value.name] if type(value) is Method else encoder.pack(value))
+            self.mutable_counts.append(len(encoder.mutables))
+            self.object_counts.append(len(self._pickler.watched) if self._pickler else 0)
         return packed
 
     def resolve(self, tag: str, number: int, *parts: Any) -> Any:
@@ -267,12 +323,11 @@ def _position(index: int, counts: list[int]) -> int:
     return sum(count <= index for count in counts) - 1
 
 
-def _describe(operation: str, operands: tuple[Any, ...], keywords: dict[str, Any], is_global: bool) -> Call:
-    subject = operands[0]
-    if operation != "getattr":
-        return Call(subject._label if operation in _CALLS else f"__{operation}__", operands[1:], keywords)
-    owner = subject._label if subject._is_global else subject._type_name
-    return Call(operands[1] if is_global else f"{owner}.{operands[1]}", is_read=True)
+def _label_of(owner: Handle, name: str) -> tuple[str, bool]:
+    """What a report calls an attribute, and whether it is global, as is what any of a package's files defines."""
+    if owner._type_name == "module":
+        return name, True
+    return f"{owner._label if owner._is_global else owner._type_name}.{name}", False
 
 
 def call_in_worker(function: Any, *args: Any) -> Any:
@@ -282,9 +337,9 @@ def call_in_worker(function: Any, *args: Any) -> Any:
     return link.request("call", (link.request("same", (function,)), *args))
 
 
-def connect(execution: Execution, student: Transport, reference: Transport) -> Execution:
+def connect(execution: Execution, student: Transport, reference: Transport, joins_lookups: bool = False) -> Execution:
     execution.student, execution.reference = (
-        Link(execution, student, True).module,
+        Link(execution, student, True, joins_lookups).module,
         Link(execution, reference, False).module,
     )
     return execution

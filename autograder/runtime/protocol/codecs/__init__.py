@@ -17,7 +17,7 @@ from autograder.runtime.protocol.codecs.codec import Array, Codec
 
 _LIBRARY_ROWS = {"torch": "torch_types", "pandas": "pandas_types", "scipy": "sparse_types"}
 _MAX_DEPTH = 20
-_KEPT_BYTES = 2**12  # an array this small is quicker to copy than to digest
+_KEPT_BYTES = 2**20  # a copy of an array is quicker to make than a digest, but takes memory
 
 
 @functools.cache
