@@ -2,9 +2,6 @@
 
 from typing import Any
 
-import yaml
-
-from autograder.classroom.exports import gradescope_yaml
 from autograder.classroom.exports.hand_in import STUDENT_ID, Entries, HandIn, Identity, Person, contents
 from autograder.runtime.errors import UsageError
 from autograder.runtime.grading.grader import student_key
@@ -18,6 +15,10 @@ def metadata_name(entries: Entries) -> str | None:
 
 
 def take(entries: Entries, export: Archive, metadata: str) -> list[HandIn]:
+    import yaml  # slow to import, and no other platform needs it
+
+    from autograder.classroom.exports import gradescope_yaml
+
     hand_ins, key = [], "its start"
     try:
         with export.open(entries.pop(metadata)[0]) as file:

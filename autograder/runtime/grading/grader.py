@@ -145,7 +145,7 @@ class Grader:
 
 
 def blank_execution(bundle: Bundle, check: Check, case: str, student: str = "") -> Execution:
-    folders = [bundle.root / "data"] if check.is_public else [bundle.root / "hidden/data", bundle.root / "data"]
+    folders = bundle.data_folders[1:] if check.is_public else bundle.data_folders
     seed = seed_from(case, "" if check.is_public else student)
     # Comparing a value takes several times its size, which a huge wrong answer must not cost the grader.
     max_reply = max(_MIN_REPLY_LIMIT, 8 * check.largest_reply) if check.largest_reply else math.inf

@@ -146,6 +146,11 @@ class Bundle:
     def provided_files(self) -> dict[str, bytes]:
         return {name: (self.root / name).read_bytes() for name in self.public.provided if (self.root / name).is_file()}
 
+    @cached_property
+    def data_folders(self) -> list[Path]:
+        """The hidden one, then the public one."""
+        return [self.root / "hidden/data", self.root / "data"]
+
     @property
     def graded_names(self) -> list[str]:
         """What checks use. Until a build has run them, that may be anything."""

@@ -17,6 +17,9 @@ Code = dict[str, list[Cell]]  # by the file's name in the submission
 def readings(code: Code, bundle: Bundle) -> list[Submission]:
     """The expected name wins if no file has finished more. Otherwise each file with work in it is worth a try."""
     texts = {name: "\n".join(cell.text for cell in cells) for name, cells in code.items()}
+    usual = f"{bundle.config.module}.py"
+    if texts.keys() == {usual} and texts[usual].strip():  # there is nothing to weigh
+        return [reading(usual, code, bundle)]
     files = candidates(texts, bundle.config.module, graded_in("", bundle), set(bundle.public.boilerplate))
     worked = [file for file in files if file.done] or [file for file in files if file.defined][:1]
     # Its text shows no graded definition, yet running it may make them all, as with `exec` or a loop.

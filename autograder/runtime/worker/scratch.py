@@ -5,6 +5,7 @@ import errno
 import math
 import os
 import shutil
+import stat
 import subprocess
 import sys
 import tempfile
@@ -59,6 +60,8 @@ class Scratch:
     def _write(self, name: str, data: bytes) -> None:
         path = self.path / name
         try:
+            if name in self._files:
+                path.unlink(missing_ok=True)  # ext4 writes a file to the disk at once if it was emptied first
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
             os.utime(path, (1e9, 1e9))  # so that even an immediate change shows
@@ -121,21 +124,17 @@ class Scratch:
     def contents(self) -> Contents | None:
         """What is here now, or None if that is more than the limits allow or cannot be told."""
         found: Contents = {}
-        pending = [str(self.path)]
-        entries = self._strays()
         try:
-            while entries or pending:
-                if not entries:
-                    entries = list(os.scandir(pending.pop()))
-                    continue
+            entries = [*self._strays(), *_listed(self.path)]
+            while entries:
                 entry = entries.pop()
-                with contextlib.suppress(FileNotFoundError):
+                try:
                     status = entry.stat(follow_symlinks=False)
-                    found[entry.path] = (status.st_size, status.st_mtime_ns, status.st_ino)
-                    if entry.is_dir(follow_symlinks=False):
-                        pending.append(entry.path)
-        except FileNotFoundError:
-            pass
+                except FileNotFoundError:
+                    continue
+                found[entry.path] = (status.st_size, status.st_mtime_ns, status.st_ino)
+                if stat.S_ISDIR(status.st_mode):
+                    entries += _listed(entry.path)
         except OSError:
             return None
         return found
@@ -163,6 +162,13 @@ class Scratch:
     def discard(self) -> None:
         for path in (*(Path(entry.path) for entry in self._strays()), self.path.parent):
             remove(path)
+
+
+def _listed(folder: str | Path) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except FileNotFoundError:  # student code has just removed it
+        return []
 
 
 def _is_plain_file(path: Path) -> bool:

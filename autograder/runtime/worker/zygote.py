@@ -52,12 +52,12 @@ def _supervise(control: socket.socket, fds: list[int], policy: Policy, confineme
     def run_submission() -> None:
         control.close()
         os.setsid()  # seccomp keeps every descendant in this group, so one signal ends them all
-        stack = os.open(stack_file, os.O_WRONLY | os.O_TRUNC)
+        channel, stack = Channel(*fds), os.open(stack_file, os.O_WRONLY | os.O_TRUNC)
         adopt_orphans()
         if confinement:
             confinement.enter()
             confinement.watch()
-        serve_submission(Channel(*fds), policy.scratch, stack)
+        serve_submission(channel, policy.scratch, stack)
 
     pid = fork(run_submission)
     try:
