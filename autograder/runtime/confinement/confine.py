@@ -12,6 +12,7 @@ import sys
 import sysconfig
 import traceback
 import zoneinfo
+from functools import partial
 from types import FrameType
 from typing import Any
 
@@ -39,6 +40,7 @@ _FACTS_ABOUT_THE_MACHINE = (
 _METADATA = re.compile(r"\.(dist|egg)-info/")  # libraries search every package's for plugins
 _ACTIONS = {event: action for action, events in _WATCHED.items() for event in events}
 _libc = ctypes.CDLL(None, use_errno=True)
+_drop_capabilities = partial(_libc.capset, (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)())
 
 
 class Confinement:
@@ -46,7 +48,7 @@ class Confinement:
 
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        self._filter = seccomp.compile_filter()
+        self._filter = seccomp.Filter()
         readable = _readable_paths([*policy.packages, "cloudpickle"])  # which loads the classes that a check passes in
         self._open_to = (*readable, policy.scratch)
         self._landlock = _landlock(readable, policy.scratch)
@@ -67,11 +69,11 @@ class Confinement:
         # The limit counts all of a user's tasks, so it needs a user, or a user namespace, of our own.
         if self.user or _libc.unshare(_CLONE_NEWUSER) == 0:
             resource.setrlimit(resource.RLIMIT_NPROC, (MAX_TASKS, MAX_TASKS))
-        _check(_libc.capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()))
+        _check(_drop_capabilities())
         if self._landlock:
             ctypes.set_errno(0)  # the library takes a stale errno for a failure
             self._landlock.apply()
-        seccomp.load_filter(self._filter)
+        self._filter.load()
 
     def probe(self) -> None:
         """In a fork that has entered: raise unless the secrets and the network really are out of reach."""
@@ -157,13 +159,14 @@ def _readable_paths(packages: list[str]) -> list[str]:
 
 
 def _landlock(readable: list[str], scratch: str) -> Any:
-    from landlock import FSAccess, Ruleset
+    from landlock import FSAccess, Ruleset, plumbing
 
     try:
         ctypes.set_errno(0)
         ruleset = Ruleset()
     except (OSError, ValueError):
         return None
+    plumbing.get_prctl(), plumbing.get_restrict_self()  # or each fork would look these up
     folders = [path for path in readable if os.path.isdir(path)]
     ruleset.allow(*folders, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
     ruleset.allow(*set(readable).difference(folders), rules=FSAccess.READ_FILE)

@@ -28,7 +28,7 @@ _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _MODE_FILTER = 22, 38, 2
 _prctl = ctypes.CDLL(None, use_errno=True).prctl
 
 
-def compile_filter() -> bytes:
+def _compiled() -> bytes:
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
@@ -62,9 +62,14 @@ def compile_filter() -> bytes:
         return file.read()
 
 
-def load_filter(program: bytes) -> None:
-    """Install a compiled filter. Compiling it again for each submission would cost milliseconds."""
-    instructions = ctypes.create_string_buffer(program)
-    header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
-    if _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 or _prctl(_PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0) != 0:
-        raise OSError(ctypes.get_errno(), "the kernel refused the seccomp filter")
+class Filter:
+    """Made ready once, since compiling it for each submission would cost milliseconds."""
+
+    def __init__(self) -> None:
+        program = _compiled()
+        self._instructions = ctypes.create_string_buffer(program)
+        self._header = struct.pack("HP", len(program) // 8, ctypes.addressof(self._instructions))
+
+    def load(self) -> None:
+        if _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or _prctl(_PR_SET_SECCOMP, _MODE_FILTER, self._header, 0, 0):
+            raise OSError(ctypes.get_errno(), "the kernel refused the seccomp filter")

@@ -4,6 +4,7 @@ import re
 import sys
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.runtime.errors import GraderFault, Unconfinable
 from autograder.runtime.worker.launcher import start_early
@@ -12,9 +13,14 @@ _CONTAINERS = {768: "0.5 CPU, 0.75 GB", 1536: "1 CPU, 1.5 GB", 3072: "2 CPUs, 3 
 _OTHER_MEGABYTES = 100  # for pictures, the submission's files and Gradescope's own harness
 
 
+class Rehearsal(NamedTuple):
+    summary: str  # for the author
+    was_confined: bool
+
+
 def main(source: Path) -> None:
     try:
-        print(rehearse_bundle(source / "bundle", [source], even_unconfined=False))
+        print(rehearse_bundle(source / "bundle", [source], even_unconfined=False).summary)
     except Unconfinable as error:
         sys.exit(f"Error: Student code cannot be confined in this image: {error.reason}.")
     except GraderFault as fault:
@@ -22,8 +28,8 @@ def main(source: Path) -> None:
     _warm_up()
 
 
-def rehearse_bundle(root: Path, secrets: list[Path], even_unconfined: bool) -> str:
-    """Returns a line for the author. Only a machine that will grade nobody may rehearse `even_unconfined`."""
+def rehearse_bundle(root: Path, secrets: list[Path], even_unconfined: bool) -> Rehearsal:
+    """Only a machine that will grade nobody may rehearse `even_unconfined`."""
     with start_early() as launcher:
         from autograder.runtime.grading.grader import Grader
         from autograder.runtime.grading.rehearsal import confined_if_possible, rehearse
@@ -39,7 +45,7 @@ def rehearse_bundle(root: Path, secrets: list[Path], even_unconfined: bool) -> s
             results_json(rehearse(grader, sandbox))
     how = "confined" if sandbox.is_confined else "though this machine cannot confine it as setup.sh will"
     advice = _container_advice(bundle.config.limits.memory_mb)
-    return f"{bundle.public.name}: the reference gets full marks, {how}.\n{advice}"
+    return Rehearsal(f"{bundle.public.name}: the reference gets full marks, {how}.\n{advice}", sandbox.is_confined)
 
 
 def _warm_up() -> None:

@@ -40,7 +40,7 @@ class Runner:
     def execute(self, statement: Statement, module: ModuleType, swappers: list[Swapper]) -> BaseException | None:
         """What it raised, if anything."""
         try:
-            if statement.is_instant:
+            if statement.is_instant or _imports_loaded_module(statement):
                 exec(statement.code, vars(module))
             else:
                 self._execute_watched(statement, vars(module))
@@ -83,6 +83,13 @@ class Runner:
                         return True
             frame = frame.f_back
         return False
+
+
+def _imports_loaded_module(statement: Statement) -> bool:
+    match statement.node:
+        case ast.Import([ast.alias(name)]):
+            return name in sys.modules
+    return False
 
 
 def _run(code: CodeType, namespace: dict[str, object]) -> None:

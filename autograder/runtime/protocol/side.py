@@ -19,11 +19,13 @@ class Side:
 
     @property
     def _tensors(self) -> "LinkedTensors":
-        if not self._linked:
-            from autograder.runtime.protocol.tensors import LinkedTensors  # which imports torch
-
-            self._linked = LinkedTensors(self._is_check, self._before_change)
+        self._linked = self._linked or self._link_tensors()
         return self._linked
+
+    def _link_tensors(self) -> "LinkedTensors":
+        from autograder.runtime.protocol.tensors import LinkedTensors  # which imports torch
+
+        return LinkedTensors(self._is_check, self._before_change)
 
     def release_tensors(self) -> None:
         """At the end of a check."""

@@ -46,8 +46,7 @@ def main(control_fd: int, scratch: str) -> None:
 
 def _supervise(control: socket.socket, fds: list[int], policy: Policy, confinement: Any) -> int:
     """Run one submission process, and return its exit status."""
-
-    stack_file = str(Path(policy.scratch).with_name(STACK_FILE))
+    stack_file = os.path.join(os.path.dirname(policy.scratch), STACK_FILE)
 
     def run_submission() -> None:
         control.close()

@@ -4,6 +4,7 @@ import io
 import itertools
 import sys
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +29,7 @@ from autograder.runtime.worker.client import Stopped
 
 if TYPE_CHECKING:
     from autograder.runtime.checks.proxy.pickling import ObjectPickler
+    from autograder.runtime.protocol.tensors import LinkedTensors
 
 _SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
 _CALLS = ("call", "draw")
@@ -48,9 +50,19 @@ class Link(Side):
         self._deferred: Method | None = None  # whose arguments the check is working out
         self._callbacks: list[Any] = []
         self._callback_error: Exception | None = None
-        self._write_back = WriteBack(execution, is_student)
-        self._modes = CheckModes(execution.seed)
-        execution.cleanup.callback(self.release_tensors)
+
+    # Most checks need none of the next three.
+    @cached_property
+    def _write_back(self) -> WriteBack:
+        return WriteBack(self._execution, self._is_student)
+
+    @cached_property
+    def _modes(self) -> CheckModes:
+        return CheckModes(self._execution.seed)
+
+    def _link_tensors(self) -> "LinkedTensors":
+        self._execution.cleanup.callback(self.release_tensors)
+        return super()._link_tensors()
 
     def look_up(self, owner: Handle, name: str, caller: FrameType) -> Any:
         __tracebackhide__ = True
