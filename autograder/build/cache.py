@@ -75,8 +75,11 @@ def _build(assignment: Assignment, cache: Path, prefix: str) -> Path:
         libraries = _libraries_used(assignment, bundle)
         (draft / _LIBRARIES_FILE).write_text("\n".join(libraries), encoding="utf-8")
         entry = cache / f"{prefix}{cache_key.of_libraries(libraries)}"
-        if not _is_usable(entry):  # or else another process built the same meanwhile
-            _replace(entry, draft)
+        try:
+            draft.rename(entry)  # fails if there is one, where a look beforehand could miss it by a moment
+        except OSError:
+            if not _is_usable(entry):  # or else another process built the same meanwhile, and is using it
+                _replace(entry, draft)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     return entry
