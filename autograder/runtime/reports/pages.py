@@ -26,6 +26,7 @@ def templates(*more_folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # which takes longer than it saves
     )
     environment.filters.update(points=points, signed=signed, png=data_uri, with_code=_with_code)
     environment.globals.update(explanation=explanation, question_remark=question_remark, quoted=quoted)

@@ -1,5 +1,6 @@
 """Carries out a check's requests on a module. Objects stay here, and the check gets numbered handles to them."""
 
+import operator
 import pkgutil
 import sys
 from functools import partial
@@ -43,23 +44,24 @@ class _Arguments:
     def __init__(self, mutables: list[Any]) -> None:
         self.mutables = mutables
         self._alive: list[Any] = []  # so that their ids stay theirs
-        self._before = self._states()
+        self._before = [_items(each) if type(each) in _CONTAINERS else summary(each, self._alive) for each in mutables]
 
     def changed(self) -> list[int]:
-        """The indexes of the mutables that are no longer as they came."""
-        now = self._states()
-        return [] if now == self._before else [i for i, state in enumerate(now) if state != self._before[i]]
+        """The indexes of the mutables that are no longer as they came. A container's items are among those too."""
+        indexes = []
+        for index, (value, before) in enumerate(zip(self.mutables, self._before)):
+            if type(value) in _CONTAINERS:
+                now = _items(value)
+                is_same = len(now) == len(before) and all(map(operator.is_, now, before))
+            else:
+                is_same = summary(value, self._alive) == before
+            if not is_same:
+                indexes.append(index)
+        return indexes
 
-    def _states(self) -> list[Any]:
-        return [
-            self._items(value) if type(value) in _CONTAINERS else summary(value, self._alive) for value in self.mutables
-        ]
 
-    def _items(self, container: Any) -> list[int]:
-        """Which they are, since what changes inside one is a change to a mutable of its own."""
-        items = [*container, *container.values()] if type(container) is dict else list(container)
-        self._alive.append(items)
-        return list(map(id, items))
+def _items(container: Any) -> list[Any]:
+    return [*container, *container.values()] if type(container) is dict else list(container)
 
 
 class Server(Side):

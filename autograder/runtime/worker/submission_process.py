@@ -102,12 +102,14 @@ def _serve_checks(channel: Channel, module: ModuleType, definitions: Definitions
         numpy_state["state"]["key"] = numpy_state["state"]["key"].tolist()  # which is set 20 times faster
     gc.freeze()
     while channel.awaits_request():
+        collections = gc.get_count()[1:]
         server = _serve(channel, module)
         is_undone = all(map(definitions.can_undo_assignment_to, server.assigned_to))
         is_changed = server.may_have_changed_anything or not is_undone
         del server
-        gc.collect()  # one check's models must not count against the next one's memory
         definitions.restore()
+        # One check's models must not count against the next one's memory. Until a collection has run, all are young.
+        gc.collect(0 if gc.get_count()[1:] == collections else 2)
         random.setstate(python_state)
         np.random.set_state(numpy_state)
         channel.send(EXITED, bytes(2) + b"changed by the check" * is_changed)
