@@ -78,10 +78,10 @@ class Channel:
             self.send(REPLY, answer(frame))
 
     def send(self, kind: int, frame: Frame | bytes = b"") -> None:
-        header = _HEADER.pack(_MAGIC, kind, len(frame))
-        pieces = frame.pieces if type(frame) is LargeFrame else [frame]
+        size = len(frame)
+        header = _HEADER.pack(_MAGIC, kind, size)
         try:
-            for part in (header + frame,) if len(frame) < 2**16 else (header, *pieces):
+            for part in (header + frame,) if size < 2**16 else (header, *getattr(frame, "pieces", [frame])):
                 sent = self._writer.write(part)
                 while sent < len(part):
                     sent += self._writer.write(memoryview(part)[sent:])
@@ -91,10 +91,10 @@ class Channel:
     def receive(self) -> tuple[int, Frame]:
         if self._has_spare_core:
             self._stay_awake()
-        header = self._reader.read(_HEADER.size)
-        if len(header) < _HEADER.size:
-            raise Exited
-        magic, kind, size = _HEADER.unpack(header)
+        try:
+            magic, kind, size = _HEADER.unpack(self._reader.read(_HEADER.size))
+        except struct.error:
+            raise Exited from None
         if magic != _MAGIC or size > MAX_FRAME + 1024:
             raise Garbled
         frame = bytearray(size)

@@ -28,6 +28,7 @@ _COPIED_BYTES = 2**20  # more than this are sent from where they lie
 _SCALARS = {type(None), bool, float, str, bytes}
 _ARRAY_KINDS = "biufcSUmM"
 _PADDING = [bytes(-size % ALIGNMENT) for size in range(ALIGNMENT)]  # by the bytes that stand out
+_join = bytearray().join
 _encode = msgspec.msgpack.Encoder().encode
 
 
@@ -78,18 +79,17 @@ class Encoder:
         self.stand_ins = stand_ins or {}
         self._export = export
         self._blobs: list[Any] = []
-        self._blob_bytes = 0
-        self._room = MAX_FRAME
+        self._blob_bytes = self._items = 0
 
     def frame(self, message: Any) -> Frame:
         head = _encode(message)
         size = len(head)
-        if size > MAX_MESSAGE or size > self._room:
+        if size > MAX_MESSAGE or size + self._blob_bytes > MAX_FRAME:
             raise TooLarge
         start = size.to_bytes(4, "little") + head + _PADDING[(size + 4) % ALIGNMENT]
         if self._blob_bytes > _COPIED_BYTES:
             return LargeFrame(start, self._blobs)
-        return bytearray().join([start, *self._blobs])
+        return _join([start, *self._blobs])
 
     def pack(self, value: Any, depth: int = 0) -> Packed:
         kind: Any = type(value)
@@ -145,22 +145,22 @@ class Encoder:
         return [tag, self._pack_all(value, depth)]
 
     def _pack_all(self, values: Any, depth: int) -> list[Packed]:
-        self._room -= len(values)
-        if self._room < 0 or depth > MAX_DEPTH:
+        self._items += len(values)
+        if self._items > MAX_MESSAGE or depth > MAX_DEPTH:  # each takes at least a byte
             raise TooLarge
         return [value if type(value) in _SCALARS else self.pack(value, depth + 1) for value in values]
 
     def _pack_array(self, value: Array, depth: int) -> Packed:
-        dtype, size, offset = _plain_name(value.dtype), value.nbytes, self._blob_bytes
-        if not dtype:
+        if not (dtype := _plain_name(value.dtype)):
             return ["objects", value.shape, self._pack_all(value.reshape(-1).astype(object), depth)]
-        self._room -= size + ALIGNMENT
-        if self._room < 0:
+        offset, size = self._blob_bytes, (value.nbytes + ALIGNMENT - 1) & -ALIGNMENT
+        self._blob_bytes = end = offset + size
+        if end <= _COPIED_BYTES:
+            self._blobs.append(value.tobytes().ljust(size, b"\0"))
+        elif end <= MAX_FRAME:
+            self._blobs += np.ascontiguousarray(value).reshape(-1).view(np.uint8).data, bytes(size - value.nbytes)
+        else:
             raise TooLarge
-        content = value.tobytes() if size < 2**16 else np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
-        padding = _PADDING[size % ALIGNMENT]
-        self._blobs += (content, padding)
-        self._blob_bytes += size + len(padding)
         return ["array", dtype, value.shape, offset]
 
 
@@ -168,7 +168,8 @@ class Decoder:
     """Unpacks the values in one frame's message. `resolve` builds whatever the encoder exported."""
 
     def __init__(self, frame: Frame, resolve: Callable[..., Any], message_type: Any = Any) -> None:
-        frame = whole(frame)
+        if type(frame) is LargeFrame:
+            frame = whole(frame)
         end = 4 + int.from_bytes(frame[:4], "little")
         if end > MAX_MESSAGE + 4:
             raise TooLarge

@@ -1,9 +1,6 @@
 """Turns what a check does to `student` or `reference` into requests, and the replies into values and exceptions."""
 
-import io
-import itertools
 import sys
-from collections.abc import Iterable, Iterator
 from functools import cached_property
 from types import FrameType
 from typing import TYPE_CHECKING, Any
@@ -11,29 +8,25 @@ from typing import TYPE_CHECKING, Any
 from autograder.runtime.checks.execution import Call, Execution, Transport, current
 from autograder.runtime.checks.failure import Failure, Unsupported
 from autograder.runtime.checks.proxy.exceptions import builtin_exception, relayed
-from autograder.runtime.checks.proxy.handles import CallableHandle, Handle, new_handle
-from autograder.runtime.checks.proxy.imports import ImportedName
+from autograder.runtime.checks.proxy.handles import CallableHandle, Handle
+from autograder.runtime.checks.proxy.message import Message
 from autograder.runtime.checks.proxy.method_calls import Method, NoMethod, is_about_to_call
 from autograder.runtime.checks.proxy.write_back import WriteBack
-from autograder.runtime.checks.rng import StableGenerator
 from autograder.runtime.model.status import Status
 from autograder.runtime.protocol.calls import Callback, CallbackReply, Reply, Request
 from autograder.runtime.protocol.channel import Frame
-from autograder.runtime.protocol.codecs import codec_of, is_array_like, libraries_of
+from autograder.runtime.protocol.codecs import codec_of, is_array_like
 from autograder.runtime.protocol.operations import ARITHMETIC
-from autograder.runtime.protocol.side import BACKWARD, TENSOR_TAGS, Side
+from autograder.runtime.protocol.side import BACKWARD, Side
 from autograder.runtime.protocol.torch_modes import CheckModes
-from autograder.runtime.protocol.wire import Decoder, Encoder, Instead, Packed
+from autograder.runtime.protocol.wire import Decoder
 from autograder.runtime.text import printable
 from autograder.runtime.worker.client import Stopped
 
 if TYPE_CHECKING:
-    from autograder.runtime.checks.proxy.pickling import ObjectPickler
     from autograder.runtime.protocol.tensors import LinkedTensors
 
-_SHARED_LIBRARIES = ("builtins", "math", "numpy")  # their functions are passed by name
 _CALLS = ("call", "draw")
-_MAX_ITERATED = 100_000
 
 
 class Link(Side):
@@ -77,11 +70,14 @@ class Link(Side):
         __tracebackhide__ = True
         if method is self._deferred:
             execution, self._deferred = self._execution, None
+            if execution.fatal:
+                raise execution.fatal
             before = execution.requests, execution.last_call
-            execution.requests += 1
+            call = execution.last_call = Call(method.label, arguments, keywords)
+            execution.requests += 2  # as many as the two are apart
             execution.names_used.add(method.name)
             try:
-                return self.request("call", (method, *arguments), keywords)
+                return self._carry_out("call", (method, *arguments), call, read_only=not method.is_global)
             except NoMethod:
                 execution.requests, execution.last_call = before
             method.found = self.request("getattr", (method.owner, method.name))
@@ -108,7 +104,7 @@ class Link(Side):
         call = Call(subject._label if operation in _CALLS else f"__{operation}__", operands[1:], keywords or {})
         if self._is_student and not self._execution.fatal:
             self._note(operation, operands, call)
-        return self._carry_out(operation, operands, call)
+        return self._carry_out(operation, operands, call, self._reads_object(operation, subject))
 
     def _get_attribute(self, owner: Handle, name: str) -> Any:
         __tracebackhide__ = True
@@ -118,7 +114,7 @@ class Link(Side):
             self._execution.names_used.add(name)
         label, is_global = _label_of(owner, name)
         call = Call(label, is_read=True)
-        value = self._carry_out("getattr", (owner, name), call)
+        value = self._carry_out("getattr", (owner, name), call, self._reads_object("getattr", owner))
         if issubclass(type(value), CallableHandle):
             value._label, value._is_global = label, is_global
             if owner is self.module:
@@ -127,14 +123,13 @@ class Link(Side):
             self._execution.last_call = call
         return value
 
-    def _carry_out(self, operation: str, operands: tuple[Any, ...], call: Call) -> Any:
+    def _carry_out(self, operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
         __tracebackhide__ = True
         if self._execution.fatal:
             raise self._execution.fatal
-        sent = _Message(self)
+        sent = Message(self)
         try:
-            # Frozen, so that `layer.W[0, 0] += h` fails instead of changing a copy.
-            call.result = self._send(sent, operation, operands, call, self._reads_object(operation, operands[0]))
+            call.result = self._send(sent, operation, operands, call, read_only)
         except (Stopped, Unsupported) as error:
             self._execution.fatal = error
             raise
@@ -155,9 +150,10 @@ class Link(Side):
             execution.last_call = call
 
     def _reads_object(self, operation: str, subject: Any) -> bool:
+        """If so the result is frozen, so that `layer.W[0, 0] += h` fails instead of changing a copy."""
         return not subject._is_global if operation == "call" else operation in ("getattr", "getitem", "next")
 
-    def _send(self, sent: "_Message", operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
+    def _send(self, sent: Message, operation: str, operands: tuple[Any, ...], call: Call, read_only: bool) -> Any:
         __tracebackhide__ = True
         execution, packed = self._execution, sent.pack_arguments(operands)
         keywords = dict(zip(call.keywords, sent.pack_arguments(call.keywords.values()))) if call.keywords else {}
@@ -199,7 +195,7 @@ class Link(Side):
             raise inner  # it knows where it came from, which its copy does not
         raise relayed(reply.raised, execution.exceptions, self._is_student)
 
-    def _apply_changes(self, reply: Reply, decoder: Decoder, sent: "_Message") -> list[int]:
+    def _apply_changes(self, reply: Reply, decoder: Decoder, sent: Message) -> list[int]:
         """Returns the positions of the arguments that changed."""
         positions = []
         for change in reply.changes:
@@ -208,11 +204,11 @@ class Link(Side):
             self._write_back.value(target, decoder.unpack(change.value))
             codec = codec_of(target)
             if codec and not codec.tag.endswith("generator"):  # drawing is what a generator is for
-                positions.append(_position(change.index, sent.mutable_counts))
+                positions.append(sent.position_of_mutable(change.index))
         for changed in reply.object_changes:
             attributes, handle = decoder.unpack(changed.attributes), decoder.unpack(changed.handle)
             self._write_back.attributes(sent.pickler.watched[changed.index], attributes, handle)
-            positions.append(_position(changed.index, sent.object_counts))
+            positions.append(sent.position_of_object(changed.index))
         return positions
 
     def _before_change(self, value: Any) -> None:
@@ -220,7 +216,7 @@ class Link(Side):
 
     def _answer(self, request: Frame) -> Frame:
         """Run a function that the check passed in. It can be called, and nothing else."""
-        outer_call, sent, error_type = self._execution.last_call, _Message(self), None
+        outer_call, sent, error_type = self._execution.last_call, Message(self), None
         try:
             decoder = Decoder(request, sent.resolve, Callback)
             callback: Callback = decoder.message
@@ -235,104 +231,6 @@ class Link(Side):
         reply = CallbackReply(encoder.pack(value), encoder.pack(error_type), self._tensor_updates(encoder))
         sent.close()
         return encoder.frame(reply)
-
-
-class _Message:
-    """One message from the check, and how the values in it and in its reply cross."""
-
-    def __init__(self, link: Link) -> None:
-        self.encoder = Encoder(self._export, None if link._is_student else link._execution.unspoiled)
-        self.mutable_counts: list[int] = []  # after each argument
-        self.object_counts: list[int] = []
-        self._link = link
-        self._pickler: ObjectPickler | None = None
-
-    @property
-    def pickler(self) -> "ObjectPickler":
-        if not self._pickler:
-            from autograder.runtime.checks.proxy.pickling import ObjectPickler  # few checks need it
-
-            self._pickler = ObjectPickler(self._is_sent_apart, self.encoder.stand_ins, is_remote=self._link._is_student)
-        return self._pickler
-
-    def close(self) -> None:
-        """Its encoder refers back to it, which would keep large arguments in memory until the next collection."""
-        del self.encoder, self._pickler
-
-    def pack_arguments(self, values: Iterable[Any]) -> list[Packed]:
-        encoder, packed = self.encoder, []
-        for value in values:
-            packed.append(["handle", value.owner._number, value.name] if type(value) is Method else encoder.pack(value))
-            self.mutable_counts.append(len(encoder.mutables))
-            self.object_counts.append(len(self._pickler.watched) if self._pickler else 0)
-        return packed
-
-    def resolve(self, tag: str, number: int, *parts: Any) -> Any:
-        """There is no tag for a pickle here: nothing that the other side sends is ever unpickled."""
-        link = self._link
-        if tag in TENSOR_TAGS:
-            return link._tensors.resolve(tag, number, *parts)
-        if tag == "passed":
-            return self.pickler.watched[number]
-        if number not in link._handles:
-            type_name, lineage = parts
-            link._handles[number] = new_handle(link, int(number), printable(type_name, 80), lineage[:5000])
-        return link._handles[number]
-
-    def _is_sent_apart(self, value: Any) -> bool:
-        return (
-            issubclass(type(value), (Handle, ImportedName, StableGenerator))
-            or id(value) in self._link._write_back.fitted
-        )
-
-    def _export(self, value: Any) -> Any:
-        link = self._link
-        if type(value) is ImportedName:
-            return Instead(value._resolve())
-        if isinstance(value, Handle):
-            if value._link is link:
-                return ["handle", value._number]
-            if not callable(value):
-                raise Unsupported("the student's objects and the reference's cannot be passed to each other")
-            return self._callback(value)
-        if codec_of(value):
-            link._execution.tensor_dtypes.add(str(value.dtype))
-            return link._tensors.export(value)
-        if id(value) in link._write_back.fitted:
-            return Instead(link._write_back.fitted[id(value)])
-        if isinstance(value, StableGenerator):
-            return Instead(value.independent())
-        if isinstance(value, Iterator) and not callable(value) and not isinstance(value, io.IOBase):
-            return "iterator", _all_items(value)
-        if not callable(value) or _belongs_with_its_data(value):
-            return self.pickler.export(value)
-        for library in _SHARED_LIBRARIES:
-            if getattr(sys.modules[library], name := str(getattr(value, "__name__", "")), None) is value:
-                return "named", f"{library}:{name}"
-        return self._callback(value)
-
-    def _callback(self, function: Any) -> tuple[str, int]:
-        self._link._callbacks.append(function)
-        return "callback", len(self._link._callbacks) - 1
-
-
-def _belongs_with_its_data(function: Any) -> bool:
-    """Whether it is PyTorch's, as a model is, or a class of estimator. Any other callable stays with the check."""
-    if isinstance(function, type):
-        return not {"torch", "sklearn"}.isdisjoint(libraries_of(function))
-    return "torch" in {*libraries_of(type(function)), str(getattr(function, "__module__", "")).partition(".")[0]}
-
-
-def _all_items(iterator: Iterator[Any]) -> list[Any]:
-    items = list(itertools.islice(iterator, _MAX_ITERATED + 1))
-    if len(items) > _MAX_ITERATED:
-        raise Unsupported(f"an iterator crosses as all its items, and this one has over {_MAX_ITERATED}; pass a list")
-    return items
-
-
-def _position(index: int, counts: list[int]) -> int:
-    """Of the argument that holds the value with this index. The first operand is the function, which is no argument."""
-    return sum(count <= index for count in counts) - 1
 
 
 def _label_of(owner: Handle, name: str) -> tuple[str, bool]:

@@ -5,6 +5,8 @@ import sys
 from types import FrameType
 from typing import Any, Protocol
 
+from msgspec import Struct
+
 # The instruction that Python uses for an attribute which is called at once and can go nowhere else.
 _HAS_OWN_INSTRUCTION = sys.version_info < (3, 12)
 _LOAD = dis.opmap["LOAD_METHOD" if _HAS_OWN_INSTRUCTION else "LOAD_ATTR"]
@@ -25,16 +27,19 @@ class Requester(Protocol):
     def look_up(self, owner: Any, name: str, caller: FrameType) -> Any: ...
 
 
-class Method:
+class Method(Struct):
     """An attribute that has not been looked up yet. In a request, it stands where a callable's handle would."""
 
-    def __init__(self, link: Requester, owner: Any, name: str, label: str, is_global: bool) -> None:
-        self._link, self.owner, self.name, self._label, self._is_global = link, owner, name, label, is_global
-        self.found: Any = None  # once it has been looked up after all
+    link: Requester
+    owner: Any
+    name: str
+    label: str  # for reports
+    is_global: bool
+    found: Any = None  # once it has been looked up after all
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
-        return self._link.call_method(self, args, kwargs)
+        return self.link.call_method(self, args, kwargs)
 
 
 class NoMethod(Exception):
