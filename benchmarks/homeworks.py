@@ -34,9 +34,11 @@ HOMEWORKS = {
         REFERENCE, shared_checks.FULL, _FUNCTIONS | {"sgd": ["sgd_step", "train"], "digits": ["fit_digits"]}
     ),
     "classes": Homework(_LAYERS, shared_checks.CLASSES, _CLASSES),
-    # Our worst case: a list that could outlast a check, so that each check needs a fork.
+    # Our worst case: an object that we cannot put back as it was, so that each check needs a fork.
     "stateful": Homework(
-        _LAYERS.replace("class Network:", "class Network:\n    log = []"), shared_checks.CLASSES, _CLASSES
+        _LAYERS.replace("class Network:", "class Network:\n    numbers = iter(range(9))"),
+        shared_checks.CLASSES,
+        _CLASSES,
     ),
 }
 

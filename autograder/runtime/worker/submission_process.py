@@ -22,7 +22,7 @@ from autograder.runtime.loading.environment import fix_randomness
 from autograder.runtime.loading.loader import Loader
 from autograder.runtime.loading.parsing import statements_of
 from autograder.runtime.loading.printing import Printed
-from autograder.runtime.loading.stateless import Definitions, stateless_definitions
+from autograder.runtime.loading.restorable import Snapshot, snapshot_of
 from autograder.runtime.model.source import Cell
 from autograder.runtime.protocol.calls import Request
 from autograder.runtime.protocol.channel import EXITED, REPLY, REQUEST, Channel, Frame
@@ -38,8 +38,8 @@ _read_program = msgspec.msgpack.Decoder(Program).decode
 
 def serve_submission(channel: Channel, scratch: str, stack_fd: int) -> None:
     for module, program in _loads(channel, scratch, stack_fd):
-        if not program.must_fork and (definitions := stateless_definitions(module, program.entry_points)):
-            _serve_checks(channel, module, definitions)
+        if not program.must_fork and (snapshot := snapshot_of(module, program.entry_points)):
+            _serve_checks(channel, module, snapshot)
         else:
             _fork_checks(channel, module)
 
@@ -95,7 +95,7 @@ def _loads(channel: Channel, scratch: str, stack_fd: int) -> Iterator[tuple[Modu
         module, loaded = loader.resume(_read_program(channel.receive()[1]).until)
 
 
-def _serve_checks(channel: Channel, module: ModuleType, definitions: Definitions) -> None:
+def _serve_checks(channel: Channel, module: ModuleType, snapshot: Snapshot) -> None:
     python_state = random.getstate()
     numpy_state: Any = np.random.get_state(legacy=False)
     if "key" in numpy_state["state"]:
@@ -104,15 +104,15 @@ def _serve_checks(channel: Channel, module: ModuleType, definitions: Definitions
     while channel.awaits_request():
         collections = gc.get_count()[1:]
         server = _serve(channel, module)
-        is_undone = all(map(definitions.can_undo_assignment_to, server.assigned_to))
-        is_changed = server.may_have_changed_anything or not is_undone
+        is_undone = all(map(snapshot.can_undo_assignment_to, server.assigned_to))
+        is_undone = is_undone and not server.may_have_changed_anything
         del server
-        definitions.restore()
+        is_undone = snapshot.restore() and is_undone
         # One check's models must not count against the next one's memory. Until a collection has run, all are young.
         gc.collect(0 if gc.get_count()[1:] == collections else 2)
         random.setstate(python_state)
         np.random.set_state(numpy_state)
-        channel.send(EXITED, bytes(2) + b"changed by the check" * is_changed)
+        channel.send(EXITED, bytes(2) + b"changed by the check" * (not is_undone))
 
 
 def _fork_checks(channel: Channel, module: ModuleType) -> None:

@@ -5,7 +5,7 @@ from types import ModuleType
 import pytest
 from support import CHECK_IMPORTS, REFERENCE, grading, write
 
-from autograder.runtime.loading.stateless import stateless_definitions
+from autograder.runtime.loading.restorable import snapshot_of
 
 # Each counts its calls, or would if its state survived from one check to the next.
 COUNTERS = {
@@ -25,6 +25,22 @@ COUNTERS = {
     "a property": "s = []\nclass C:\n    n = property(lambda _: s.append(1) or len(s))\ncount = lambda: C().n",
     "in a library": "import numpy as np\nnp.fft.n = 0\ndef count():\n    np.fft.n += 1\n    return np.fft.n",
     "closure": "count = (lambda seen: lambda: seen.append(1) or len(seen))([])",
+    "nested containers": "s = {0: [set()]}\ndef count():\n    s[0][0].add(len(s[0][0]))\n    return len(s[0][0])",
+    "a new global": "def count():\n    global n\n    try: n += 1\n    except NameError: n = 1\n    return n",
+    "a list's method": "s = []\nadd, size = s.append, s.__len__\ncount = lambda: add(1) or size()",
+    "a class method": "class C:\n n = 0\n @classmethod\n def f(c): c.n += 1; return c.n\ncount = lambda: C.f()",
+    "a resized array": "import numpy as np\na = np.ones(0)\ncount = lambda: a.resize(a.size + 1, refcheck=0) or a.size",
+    "a locked array": (
+        "import numpy as np\nn = np.zeros(1)\ndef count(a=n):\n a += 1\n a.flags.writeable = False\n return a[0]"
+    ),
+    "a large array": "import numpy as np\nn = np.zeros(10**6)\ndef count():\n    n[0] += 1\n    return n[0]",
+    "its own generator": (
+        "from numpy.random import default_rng as new\ng = new(0)\ncount = lambda: 1 + (g.random() != new(0).random())"
+    ),
+    "that one's method": (
+        "from random import Random\ndraw = Random(0).random\ncount = lambda: 1 + (draw() != Random(0).random())"
+    ),
+    "a library's counter": "import itertools\nn = itertools.count(1)\ncount = lambda: next(n)",
     "iterator": "numbers = iter(range(1, 9))\ndef count():\n    return next(numbers)",
     "namespace": "def count():\n    globals()['n'] = globals().get('n', 0) + 1\n    return n",
     "numpy's settings": "import numpy as np\ndef count():\n    return 1 + (np.seterr(all='raise')['over'] == 'raise')",
@@ -91,26 +107,42 @@ METHODS = {
 def test_a_class_needs_no_fork_unless_state_outlives_its_objects(method):
     module = ModuleType("hw")
     exec(f"import numpy as np\nclass Layer:\n {method}", vars(module))
-    assert bool(stateless_definitions(module, ["Layer"])) == METHODS[method]
+    assert bool(snapshot_of(module, ["Layer"])) == METHODS[method]
+
+
+SHARING = {
+    "RATES = {'slow': [0.1], 'names': {'a'}}": True,
+    "from numpy import zeros, sum, linalg\nRATES = zeros(3), zeros, sum, linalg": True,
+    "import itertools\nfrom numpy.random import default_rng, randn\nRATES = itertools, randn, default_rng()": True,
+    "RATES = list(range(10**5))": False,
+    "import collections\nRATES = [collections.deque()]": False,
+}
+
+
+@pytest.mark.parametrize("source", SHARING)
+def test_small_containers_and_generators_need_no_fork(source):
+    module = ModuleType("hw")
+    exec(f"{source}\ndef f(): return RATES", vars(module))
+    assert bool(snapshot_of(module, ["f"])) == SHARING[source]
 
 
 def test_what_a_check_assigns_to_a_class_is_undone():
     module = ModuleType("hw")
     exec("class Layer:\n size = 1\n @staticmethod\n def f(): return 1", vars(module))
-    definitions, layer = stateless_definitions(module, ["Layer"]), module.Layer
+    snapshot, layer = snapshot_of(module, ["Layer"]), module.Layer
     layer.f, layer.extra, module.Layer = None, 1, None
     del layer.size
-    definitions.restore()
+    snapshot.restore()
     assert (module.Layer().f(), layer.size, hasattr(layer, "extra")) == (1, 1, False)
-    assert [definitions.can_undo_assignment_to(owner) for owner in (layer, layer(), pytest)] == [True, True, False]
+    assert [snapshot.can_undo_assignment_to(owner) for owner in (layer, layer(), pytest)] == [True, True, False]
 
 
 TORCH_MODULES = {
     "def __init__(self):\n  super().__init__(); self.fc = nn.Linear(1, 1)\n def f(self, x): return torch.relu(x)": 1,
-    "seen = []\n def forward(self, x): self.seen.append(x)": 0,
+    "seen = []\n def forward(self, x): self.seen.append(x)": 1,
     "n = 0\n def forward(self, x): Net.n = 1": 0,
     "n = 0\n def forward(self, x): type(self).n = 1": 0,
-    "n = 0\n @classmethod\n def count(self): self.n = 1": 0,
+    "n = 0\n @classmethod\n def count(self): self.n = 1": 1,
     "def forward(self, x): torch.set_default_dtype(x.dtype)": 0,
     "def forward(self, x): return SHARED(x)": 0,
 }
@@ -121,11 +153,11 @@ def test_a_pytorch_module_needs_no_fork_unless_state_outlives_its_objects(body):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     module = ModuleType("hw")
     exec(f"import torch\nfrom torch import nn\nSHARED = nn.Linear(1, 1)\nclass Net(nn.Module):\n {body}", vars(module))
-    assert bool(stateless_definitions(module, ["Net"])) == TORCH_MODULES[body]
+    assert bool(snapshot_of(module, ["Net"])) == TORCH_MODULES[body]
 
 
 @pytest.mark.parametrize(("names", "expected"), [(["fit_digits", "predict"], True), (["demo"], False)])
 def test_ordinary_numpy_functions_need_no_fork(names, expected):
     module = ModuleType("neural_net")
     exec(REFERENCE, vars(module))
-    assert bool(stateless_definitions(module, names)) == expected
+    assert bool(snapshot_of(module, names)) == expected
