@@ -1,6 +1,7 @@
 """Edits that change what an expression already has: an operator, a name, a number, an argument, a bracket."""
 
 import ast
+import builtins
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -160,7 +161,10 @@ def _constant(value: Any, context: Context) -> Options:
 def _call(node: ast.Call, context: Context) -> Options:
     name = str(getattr(node.func, "attr", getattr(node.func, "id", "")))
     for other in _confused_with(name):
-        yield SLIP, altered(node, func=verbatim(ast.unparse(node.func).removesuffix(name) + other))
+        owner = ast.unparse(node.func).removesuffix(name)
+        if not owner and not hasattr(builtins, other) and other not in context.definition.function.__globals__:
+            owner = f"{NUMPY}."  # Python has a `sum`, but no `mean`
+        yield SLIP, altered(node, func=verbatim(owner + other))
     if isinstance(node.func, ast.Name):
         callables = [other for other, sample in context.scope(node).items() if sample.kind == "function"]
         for other in [*context.functions(len(node.args) + len(node.keywords)), *callables]:
