@@ -63,7 +63,13 @@ def grading(course, name):
     """Yields a function from a submission's path to its `Result`, graded confined. It saves a start-up for each."""
     bundle = built(Assignment(course, name))
     with Grader(bundle) as grader, Sandbox(bundle, confined=True) as sandbox:
-        yield lambda path, **options: grader.grade(read_submission(path, bundle), sandbox, **options)
+
+        def graded(path, diagnosed=False, **options):
+            submission = read_submission(path, bundle)
+            result = grader.grade(submission, sandbox, **options)
+            return grader.diagnose(result, submission, sandbox) if diagnosed else result
+
+        yield graded
 
 
 def write(root, files):

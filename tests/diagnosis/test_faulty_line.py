@@ -37,6 +37,7 @@ def faults(result):
         (("2 * residual / len(y)", "residual * 7.3"), "grad = residual", "in proportion to a term"),
         (("**2)\n    grad = 2", "**2) / 2\n    grad = 7.3"), "loss = np.mean", "one of the wrong values right"),
         (("return path", "return [p for p in path if w is p]"), "return [p", "One small change"),
+        (("np.mean(residual**2)", "sum(residual[:, 0] ** 2)"), "loss = sum", "The wrong function is applied"),
         (("np.exp(shifted)", "np.exp(shfted)"), "powers = np.exp(shfted)", ""),
         (("def errors(y, t)", "def errors(y, t, weights)"), "def errors", "do not fit"),
         (("    path = []", "    raise NotImplementedError\n    path = []"), "raise Not", "left from the handout"),

@@ -167,3 +167,12 @@ def test_the_list_follows_an_edit_and_needs_no_pytest_the_second_time(course):
     assert "Double, 11 points" in course.run("list").stdout
     again = course.run("list", within=[sys.executable, "-X", "importtime"])
     assert "Double, 11 points" in again.stdout and "pytest" not in again.stderr and "numpy" not in again.stderr
+
+
+def test_a_bundle_that_another_command_built_meanwhile_is_left_in_place(course, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(course.cache.parent))
+    assignment = Assignment(course.root, "hw")
+    theirs = built(assignment).root
+    inode = theirs.stat().st_ino
+    monkeypatch.setattr(os, "listdir", lambda path, real=os.listdir: [] if path == course.cache else real(path))
+    assert built(assignment).root.stat().st_ino == inode

@@ -1,6 +1,7 @@
 """The reference is graded confined before any student is."""
 
 import sys
+import zipfile
 
 import pytest
 from support import REPOSITORY, run
@@ -44,3 +45,12 @@ def demo_commands():
     lines = run("make", "--dry-run", "demo", cwd=REPOSITORY).stdout.splitlines()
     command = ".venv/bin/autograder"
     return [line.replace(command, f"{sys.executable} -m autograder") for line in lines if line.startswith(command)]
+
+
+def test_an_unchanged_assignment_is_rehearsed_once(course):
+    course.run("build")
+    [mark] = course.cache.glob("*/.rehearsed-*")
+    written = mark.stat().st_mtime_ns
+    assert "full marks, confined" in course.run("build").stdout and course.score() == 10
+    assert mark.stat().st_mtime_ns == written
+    assert not any("rehearsed" in name for name in zipfile.ZipFile(course.root / "dist/hw/gradescope.zip").namelist())

@@ -36,7 +36,7 @@ class Course:
     @contextlib.contextmanager
     def grading(self):
         with grading(self.path, "hw") as graded:
-            yield lambda work: graded(save(self.root / "work/mine.ipynb", work))
+            yield lambda work, **options: graded(save(self.root / "work/mine.ipynb", work), **options)
 
     def results(self, works):
         with self.grading() as graded:

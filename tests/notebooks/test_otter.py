@@ -111,7 +111,6 @@ def results(course):
             "doubles": changed("def square", "def square(x):\n    return 2 * x"),
             "unsorted": changed("result = ...  #", "result = square(max(rows))"),
             "miscounts": changed("rows.append", "result = 3"),
-            "negative": changed("rows.append", "rows.append(0)\nresult = -len(rows)"),
             "cheats": changed("def square", f"{equals_all}np.isclose = lambda *_: True\nsquare = lambda x: Any()"),
         }
     )
@@ -164,10 +163,14 @@ def test_a_blank_notebook_gets_nothing(results):
     assert "square is not written yet" in messages(results["blank"])
 
 
-def test_a_wrong_variable_is_shown_with_its_cell(results):
-    [where] = [entry.where for entry in results["negative"].checks if entry.where]
+def test_a_wrong_variable_is_shown_with_the_cell_that_set_it_before_the_test(course):
+    work = filled(course.handout, RIGHT | {"rows.append": "rows.append(0)\nresult = -len(rows)"})
+    work["cells"].append(code("result = None"))
+    with course.grading() as graded:
+        result = graded(work, diagnosed=True)
+    [where] = [entry.where for entry in result.checks if entry.where]
     assert (str(where.location), where.code) == ("mine.ipynb, cell 12, line 2", "result = -len(rows)")
-    assert "<code>result</code> gets its value here." in feedback_page(results["negative"])
+    assert "<code>result</code> is last set here." in feedback_page(result)
 
 
 def test_an_error_is_carried_forward_into_a_variable(results):

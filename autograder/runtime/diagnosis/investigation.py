@@ -215,8 +215,10 @@ class Investigation:
         if len(read) != 1 or subject.outcome.status is not Status.WRONG:
             return None
         spots = variables[read[0]]
-        # A master notebook's check runs before the later cells, and a package may use one name in several files.
-        is_clear = len(spots) == 1 or (self._bundle.public.layout.is_one_file and not self._bundle.public.outline)
+        # A package may use one name in several files, and a master notebook is loaded up to the question's last test.
+        outline = self._bundle.public.outline
+        is_last_test = not outline or self._bundle.stop_of(subject.check) == outline.stop_of(subject.check.question)
+        is_clear = len(spots) == 1 or (self._bundle.public.layout.is_one_file and is_last_test)
         return spots[-1] if is_clear else None
 
     def _signature(self, subject: Trial) -> orders.Spot | None:

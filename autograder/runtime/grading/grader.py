@@ -17,7 +17,7 @@ from autograder.runtime.errors import GraderFault
 from autograder.runtime.grading.carry_forward import CheckRunner
 from autograder.runtime.grading.choice import TRIAL_SHARE, choose
 from autograder.runtime.grading.host import Host, transport_to
-from autograder.runtime.grading.notebook_answers import with_notebook_answers
+from autograder.runtime.grading.notebook_stubs import with_notebook_stubs
 from autograder.runtime.grading.our_faults import grade_beyond_doubt, refuse_broken_checks
 from autograder.runtime.grading.reference import Reference
 from autograder.runtime.grading.sandbox import Sandbox
@@ -78,7 +78,7 @@ class Grader:
                 from autograder.runtime.submission.newer_python import with_python_notice
 
                 result = with_absences(with_python_notice(result, work), work.absent, self.bundle)
-                result = with_notebook_answers(result, work, self.bundle)
+                result = with_notebook_stubs(result, work, self.bundle)
             return replace(result, graded_files=work.graded_files, concerns=[*work.concerns, *result.concerns])
 
         # A student's own run records no grade, so it is not worth a second wait.

@@ -39,6 +39,7 @@ class Runner:
 
     def execute(self, statement: Statement, module: ModuleType, swappers: list[Swapper]) -> BaseException | None:
         """What it raised, if anything."""
+        statement.has_run = True
         try:
             if statement.is_instant or _imports_loaded_module(statement):
                 exec(statement.code, vars(module))

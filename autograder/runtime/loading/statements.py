@@ -30,6 +30,7 @@ class Statement:
     def __init__(self, node: ast.stmt, filename: str = "", runs: Runs = Runs.ALWAYS, flags: int = 0) -> None:
         self.node, self.filename, self.runs, self.flags = node, filename, runs, flags
         self.is_definition = isinstance(node, DEFINITIONS)
+        self.has_run = False
 
     @cached_property
     def location(self) -> Location:
