@@ -7,6 +7,8 @@ the student's. It keeps the better result, unless `second_guess` shows that the 
 import contextlib
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from autograder.runtime.grading import second_guess
 from autograder.runtime.grading.case_runner import CaseRunner, Run, RunCase
 from autograder.runtime.grading.dependencies import Dependencies
@@ -32,6 +34,7 @@ class CheckRunner:
         self._bundle, self._run_case, self._new_host = bundle, run_case, new_host
         self._is_out_of_time = is_out_of_time
         self._dependencies = Dependencies(bundle.config, {})
+        self._swapped: tuple[list[Swap], Host] | None = None  # the host of the latest reruns, with its swaps
 
     def run(self, checks: list[Check]) -> None:
         """Raises `Stopped` if the submission cannot be loaded at all."""
@@ -47,7 +50,10 @@ class CheckRunner:
                 self.runs += runs
                 if visibility == "visible":  # a notebook has loaded further by now, and has seen nothing hidden
                     self.loaded = host.loaded
-                self._carry_forward(runs, host)
+                try:
+                    self._carry_forward(runs, host)
+                finally:
+                    self._close_swapped()  # it holds solution code
 
     def _carry_forward(self, new_runs: list[Run], own_host: Host) -> None:
         failed_questions: list[str] = []
@@ -89,16 +95,25 @@ class CheckRunner:
         # Where the reference builds on the corrected code, every solution runs it, and a decoy would show nothing.
         unexpected = [run for run in improved if run not in guesses and set(corrected).isdisjoint(run.check.builds_on)]
         if unexpected:
-            controls, control_loaded = self._run_again(unexpected, map(second_guess.decoy, corrections))
+            controls, control_loaded = self._run_again(unexpected, list(map(second_guess.decoy, corrections)))
             if control_loaded == loaded:  # or else the top-level code uses what was corrected
                 guesses += [run for run in unexpected if controls[run].credit >= reruns[run].credit]
         return guesses
 
-    def _run_again(self, runs: list[Run], swaps: Iterable[Swap]) -> tuple[dict[Run, Run], Loaded]:
-        """The worker holds solution code, so it is thrown away afterwards."""
-        with contextlib.closing(self._new_host(swaps)) as host:
-            runner = self._case_runner(host)  # a new one, since the corrections may have cured any hang so far
-            return {run: runner.run(run.check, run.case) for run in runs}, host.loaded
+    def _run_again(self, runs: list[Run], swaps: list[Swap]) -> tuple[dict[Run, Run], Loaded]:
+        """One question after another may need the same swaps, and loading can take a minute, so the host is kept."""
+        if not self._swapped or self._swapped[0] != swaps:
+            self._close_swapped()
+            self._swapped = swaps, self._new_host(swaps)
+        host = self._swapped[1]
+        runner = self._case_runner(host)  # a new one, since the corrections may have cured any hang so far
+        reruns = {run: runner.run(run.check, run.case) for run in runs}
+        return reruns, replace(host.loaded, blocked=[])  # which earlier checks may have added to
+
+    def _close_swapped(self) -> None:
+        if self._swapped:
+            self._swapped[1].close()
+            self._swapped = None
 
     def _case_runner(self, host: Host) -> CaseRunner:
         return CaseRunner(host, self._run_case, self._dependencies, self._bundle.config.limits, self._is_out_of_time)

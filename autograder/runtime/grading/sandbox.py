@@ -42,7 +42,7 @@ class Sandbox:
         self.makes_try = Try.BOTH
         self.not_after = math.inf  # on `time.monotonic`, where a platform ends the whole run
         self._bundle = bundle
-        self._overran: set[str] = set()  # the current submission's statements that have used up their time
+        self._overran: dict[str, bool] = {}  # the current submission's statements that have been cut short
         self._launcher, self._owns_launcher = launcher or Launcher(), not launcher
         try:
             self._launcher.configure(
@@ -60,7 +60,7 @@ class Sandbox:
     def start_clock(self, share: float = 1) -> Callable[[], bool]:
         """Begin a submission's time, or a share of it. Returns a test of whether that has run out."""
         seconds = self._bundle.config.limits.submission_seconds * share
-        self._overran = set()
+        self._overran = {}
         cutoff = time.monotonic() + seconds + max(_MOST_WAITING * seconds, _LEAST_PATIENCE)
         self.watchdog.begin_submission(seconds, min(cutoff, self.not_after))
         self.scratch.least_room = math.inf

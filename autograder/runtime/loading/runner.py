@@ -26,7 +26,7 @@ class Runner:
     def __init__(self, program: Program, sources: Sources, notes: Notes, announce: Callable[[str], object]) -> None:
         self.program, self.notes, self.announce = program, notes, announce
         self.budget = Budget(program.seconds)
-        self.overran: list[str] = []  # where statements that might matter ran out of time
+        self.overran: dict[str, bool] = {}  # as in `Loaded`
         self.graded = set(map(program.layout.top_level_name, program.entry_points))
         self.variables = set(map(program.layout.top_level_name, program.variables))
         self._sources = sources
@@ -62,15 +62,18 @@ class Runner:
         def might_matter() -> bool:
             return self.dependencies.might_matter(statement, before)
 
+        mattered = self.program.overran.get(where)
         try:
-            with self.budget.watching(statement.code, might_matter, has_overrun=where in self.program.overran):
+            if mattered is False and not might_matter():  # asked again, since a correction may need it
+                raise Cut
+            with self.budget.watching(statement.code, might_matter, has_overrun=bool(mattered)):
                 _run(statement.code, namespace)
         except Cut as cut:
             namespace.update(before)  # a sweep that is stopped midway must not leave a constant at one of its values
+            self.overran[where] = cut.after is not None
             if cut.after is None:
                 self.notes.add_unneeded(statement)
             else:
-                self.overran.append(where)
                 self.notes.add(statement, f"skipped, because it did not finish within {points(round(cut.after, 1))} s.")
 
     def is_caught(self, kind: type[BaseException]) -> bool:

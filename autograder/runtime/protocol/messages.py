@@ -23,7 +23,7 @@ class Program(Struct, frozen=True):
     stops: list[Place] = []  # where a master notebook's tests run
     until: Place | None = None  # where to pause. The same program with a later place then goes on loading
     abandoned: dict[str, str] = {}  # top-level statements that stopped an earlier load: place -> how
-    overran: list[str] = []  # those that used up their time in an earlier load
+    overran: dict[str, bool] = {}  # as earlier loads reported it
     must_fork: bool = False  # for each check, even if the code has nowhere to keep state
 
 
@@ -32,7 +32,7 @@ class Loaded(Struct, frozen=True):
     mentions: dict[str, set[str]] = {}  # each name defined -> the names in its code
     unbound: dict[str, str] = {}  # each name that was never set -> a hint that says why
     blocked: list[str] = []  # what confinement stopped meanwhile
-    overran: list[str] = []  # where statements that might matter used up their time
+    overran: dict[str, bool] = {}  # the place of each statement that was cut short -> whether it might have mattered
 
 
 class Raised(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """The grader's end of a worker: loads one submission, and loads it again after whatever spoils that."""
 
+import itertools
 import re
 import signal
 from collections.abc import Mapping
@@ -53,7 +54,7 @@ class Worker:
         program: Program,
         files: Mapping[str, bytes],
         seconds: float,
-        overran: set[str],
+        overran: dict[str, bool],
     ) -> None:
         self.loaded = Loaded()
         self._launcher, self._watchdog, self._program, self._files = launcher, watchdog, program, files
@@ -89,7 +90,7 @@ class Worker:
                 self._channel = self._launcher.start()
             try:
                 self.loaded, self._loaded_until = self._load_once(), until
-                self._overran.update(self.loaded.overran[:_MAX_OVERRAN])
+                self._overran.update(itertools.islice(self.loaded.overran.items(), _MAX_OVERRAN))
                 self._launcher.scratch.remember()
             except Stopped as stop:
                 abandoned = self._program.abandoned
@@ -107,7 +108,7 @@ class Worker:
             self._watchdog.arm(limit)
             return bytearray()
 
-        program = replace(self._program, overran=sorted(self._overran), must_fork=self._spoiled >= _MAX_SPOILED)
+        program = replace(self._program, overran=self._overran, must_fork=self._spoiled >= _MAX_SPOILED)
         report = self._exchange(msgspec.msgpack.encode(program), hear_of_statement, limit)
         try:
             return msgspec.msgpack.decode(report[:_MAX_LOAD_REPORT], type=Loaded)
