@@ -10,6 +10,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from autograder.runtime.diagnosis.orders import Spot
+from autograder.runtime.loading.statements import code_objects
 from autograder.runtime.loading.tracebacks import STUDENT_MARK
 
 # What takes a node's place: the source of an expression or of statements, or statements of the tree itself.
@@ -84,7 +85,7 @@ class Definition:
 
     @cached_property
     def lines(self) -> set[tuple[str, int]]:
-        last = max(line or 0 for code in codes_in(self.original) for _, _, line in code.co_lines())
+        last = max(line or 0 for code in code_objects(self.original) for _, _, line in code.co_lines())
         return {(self.filename, line) for line in range(self.original.co_firstlineno, last + 1)}
 
     def spot(self, node: Any, sentence: str, is_observation: bool = False) -> Spot:
@@ -124,7 +125,7 @@ class Definition:
     def compile(self, tree: ast.FunctionDef) -> CodeType | None:
         module, holder = self._surroundings
         holder.body[-1] = tree
-        codes = codes_in(compile(module, self.filename, "exec", dont_inherit=True))
+        codes = code_objects(compile(module, self.filename, "exec", dont_inherit=True))
         code = next(code for code in codes if code.co_name == tree.name)
         return code if code.co_freevars == self.original.co_freevars else None
 
@@ -155,13 +156,6 @@ def _parse_in_place_of(old: Any, source: str) -> list[Any]:
                 end_col_offset=old.end_col_offset,
             )
     return nodes
-
-
-def codes_in(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from codes_in(constant)
 
 
 def student_modules(main: ModuleType) -> list[ModuleType]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from autograder.runtime.diagnosis.lab.bench import Bench
 from autograder.runtime.diagnosis.lab.clues import Clues, computes
-from autograder.runtime.diagnosis.lab.definitions import Definition, codes_in
+from autograder.runtime.diagnosis.lab.definitions import Definition
 from autograder.runtime.diagnosis.lab.edit import REWRITE, SLIP, TERM, Context, Edit
 from autograder.runtime.diagnosis.lab.edits import edits_of
 from autograder.runtime.diagnosis.lab.influence import Influence
@@ -23,6 +23,7 @@ from autograder.runtime.diagnosis.lab.tracer import OutOfSteps
 from autograder.runtime.diagnosis.lab.watch import Line, Watch
 from autograder.runtime.diagnosis.orders import Examine, Search, Spot, is_among
 from autograder.runtime.loading.printing import Printed
+from autograder.runtime.loading.statements import code_objects
 from autograder.runtime.protocol.calls import read_reply
 
 _LEAST_LINES = 1000  # that an edit may run; otherwise a few times what the failing run took
@@ -85,7 +86,7 @@ class Inquiry:
         ]
         # A helper that serves other cases well is no cause. What the check itself calls always may be.
         called = {call.code.co_name for call in trial.watch.calls}
-        shared = {name for each in trusted for code in codes_in(each.code) for name in code.co_names}
+        shared = {name for each in trusted for code in code_objects(each.code) for name in code.co_names}
         own_helpers = [each for each in unproven if each.name not in shared]
         self._blamable = [each for each in suspects if each in own_helpers or each.code.co_name in called]
         self._influence = Influence(self._screen.last_round, failure)

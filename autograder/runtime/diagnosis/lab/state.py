@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from autograder.runtime.diagnosis.arrays import as_array
-from autograder.runtime.diagnosis.lab.definitions import Definition, codes_in
+from autograder.runtime.diagnosis.lab.definitions import Definition
+from autograder.runtime.loading.statements import code_objects
 
 _CONTAINERS = (list, dict, set, np.ndarray)
 _MAX_ITEMS = 10_000
@@ -57,7 +58,7 @@ def kept_state(definitions: list[Definition]) -> list[Kept]:
 
 def _kept_by(definition: Definition) -> Iterator[Kept]:
     namespace = definition.function.__globals__
-    names = dict.fromkeys(name for code in codes_in(definition.code) for name in code.co_names)
+    names = dict.fromkeys(name for code in code_objects(definition.code) for name in code.co_names)
     for name in names:
         value = namespace.get(name)
         if name in namespace and (value is None or isinstance(value, (int, float)) or _is_container(value)):
